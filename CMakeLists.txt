@@ -36,6 +36,8 @@ find_library(IMPLOT_LIBRARY implot REQUIRED)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wconversion;-Wno-sign-conversion;-Wno-missing-field-initializers;-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--Werror=all-warnings;-lineinfo;-Xcompiler=-Wall,-Wextra,-Wshadow,-Wno-missing-field-initializers,-Werror>")
+# Code for wider vectors must round as the plain code does.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-ffp-contract=off>")
 
 if(RNGSCOPE_SANITIZE)
   # The sanitizers make g++ warn of things that are not so.

@@ -48,7 +48,10 @@ class Output {
         threads_(arguments.launch.threads),
         draws_(arguments.launch.draws) {}
 
-  __device__ Slot operator()(unsigned long long thread, unsigned long long draw) const {
+  template <class Draw>
+  __device__ Slot operator()(unsigned long long thread, Draw given) const {
+    // An unsigned draw is not widened, so the compiler sees that its loop has made this check already.
+    const auto draw = as_index(given);
     const bool inside = thread < threads_ && draw < draws_;
     if (__builtin_expect(!inside, 0)) {
       fault_->thread = static_cast<long long>(thread);
@@ -63,6 +66,12 @@ class Output {
   }
 
  private:
+  static __device__ unsigned as_index(unsigned index) { return index; }
+  template <class Index>
+  static __device__ unsigned long long as_index(Index index) {
+    return static_cast<unsigned long long>(index);
+  }
+
   template <class Value>
   static __device__ unsigned encode(Value value) {
     if constexpr (Kind == Promise::uniform || Kind == Promise::normal) {

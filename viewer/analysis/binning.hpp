@@ -165,4 +165,16 @@ struct Binning {
   }
 };
 
+// Calls `use` with the binning's Reading as its template argument.
+template <class Use>
+void with_reading(const Binning& binning, Use use) {
+  switch (binning.reading()) {
+    case Reading::bits: return use.template operator()<Reading::bits>();
+    case Reading::uniform: return use.template operator()<Reading::uniform>();
+    case Reading::integers: return use.template operator()<Reading::integers>();
+    case Reading::normal: return use.template operator()<Reading::normal>();
+    case Reading::one_bit: return use.template operator()<Reading::one_bit>();
+  }
+}
+
 }  // namespace rngscope

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int max_lag = 16;
 
+template <Reading How>
 struct ReadLevels {
   Binning binning;
   const std::uint32_t* words;
@@ -21,8 +22,8 @@ struct ReadLevels {
 
   RNGSCOPE_ANYWHERE void operator()(std::int64_t column, std::int64_t row) const {
     const std::uint32_t word = words[column * column_stride + row * row_stride];
-    levels[row * pitch + column] =
-        static_cast<Level>(binning.valid(word) ? 2 * binning.cell(word) + 1 - binning.cells : 0);
+    const std::uint32_t level = 2 * binning.cell<How>(word) + 1 - binning.cells;
+    levels[row * pitch + column] = static_cast<Level>(level * binning.valid<How>(word));  // Without a branch.
   }
 };
 
@@ -33,6 +34,8 @@ struct Moments {
 
 struct ShadeCells {
   ProductJob job;
+  const Products* own_rows;
+  const Products* partner_rows;
   double launches;
   Moments moments;
   double* correlations;
@@ -46,7 +49,9 @@ struct ShadeCells {
     const double pairs = launches * overlap.rows * overlap.length;
     double correlation = NAN;
     if (keeper >= 0 && moments.variance > 0) {
-      const Products sums = job.sums[keeper];
+      Products sums = job.sums[keeper];
+      if (job.axes == CorrelationAxes::threads)
+        sums.of_members = (own_rows[x].of_members + partner_rows[y].of_members) / 2;
       const double centred =
           static_cast<double>(sums.of_pairs) - moments.mean * static_cast<double>(sums.of_members);
       correlation = (centred / pairs + moments.mean * moments.mean) / moments.variance;
@@ -86,24 +91,19 @@ class Correlation final : public Picture {
       job_.width = 2 * std::min(max_lag, threads / 2) + 1;
       job_.height = 2 * std::min(max_lag, draws / 2) + 1;
     }
-    own_ = {bench.backend(), static_cast<std::size_t>(window_.size())};
-    if (!job_.mirrored) partner_ = {bench.backend(), own_.size()};
     sums_ = {bench.backend(), static_cast<std::size_t>(job_.width) * job_.height};
-    squares_ = {bench.backend(), static_cast<std::size_t>(job_.rows)};
-    job_.first = own_.data();
-    job_.second = job_.mirrored ? own_.data() : partner_.data();
+    own_ = make_side(bench.backend());
+    if (!job_.mirrored) partner_ = make_side(bench.backend());
+    job_.first = own_.levels.data();
+    job_.second = partner().levels.data();
     job_.sums = sums_.data();
   }
 
   void add(const Feed& feed) override {
     if (sums_.empty() || !feed.completes(window_)) return;
-    read_levels(feed.own, {}, own_);
-    if (!job_.mirrored) read_levels(feed.partner, selection().offset, partner_);
-    const auto add_products = own_.backend() == Backend::cuda ? add_products_on_gpu : add_products_on_cpu;
+    read(feed.own, {}, own_);
+    if (!job_.mirrored) read(feed.partner, selection().offset, partner_);
     add_products(job_);
-    // Each row against itself gives the mean and the variance.
-    add_products({CorrelationAxes::draws, job_.rows, job_.pitch, 1, job_.rows, false, own_.data(),
-                  own_.data(), squares_.data()});
     ++launches_;
   }
 
@@ -129,12 +129,12 @@ class Correlation final : public Picture {
     if (launches_ == 0) {
       figure.caption += "waiting for those to be drawn";
     } else {
-      figure.raster = make_raster(own_.backend(), Raster::Scale::sigmas, figure.x, job_.width, figure.y,
+      figure.raster = make_raster(sums_.backend(), Raster::Scale::sigmas, figure.x, job_.width, figure.y,
                                   job_.height, {"correlation"});
       const Moments pooled = moments();
-      for_each(own_.backend(), job_.width, job_.height,
-               ShadeCells{job_, static_cast<double>(launches_), pooled, figure.raster.values.data(),
-                          figure.raster.shades.data()});
+      for_each(sums_.backend(), job_.width, job_.height,
+               ShadeCells{job_, own_.rows.data(), partner().rows.data(), static_cast<double>(launches_),
+                          pooled, figure.raster.values.data(), figure.raster.shades.data()});
       figure.caption += pooled.variance > 0 ? furthest_note(figure.raster) : "the samples never vary";
     }
     Offset elsewhere = offset;
@@ -145,21 +145,43 @@ class Correlation final : public Picture {
   }
 
  private:
-  bool by_thread() const { return job_.axes == CorrelationAxes::threads; }
+  // The window's samples, or their partners.
+  struct Side {
+    Buffer<Level> levels;
+    Buffer<Products> rows;  // Each row against itself, which gives the mean and the variance.
+  };
 
-  void read_levels(const Samples& samples, const Offset& offset, const Buffer<Level>& levels) const {
-    for_each(levels.backend(), job_.pitch, job_.rows,
-             ReadLevels{
-                 binning_, samples.at(window_.first_thread + offset.thread, window_.first_draw + offset.draw),
-                 by_thread() ? samples.draw_stride : samples.thread_stride,
-                 by_thread() ? samples.thread_stride : samples.draw_stride, job_.pitch, levels.data()});
+  bool by_thread() const { return job_.axes == CorrelationAxes::threads; }
+  const Side& partner() const { return job_.mirrored ? own_ : partner_; }
+
+  Side make_side(Backend backend) const {
+    return {{backend, static_cast<std::size_t>(job_.rows + square_side) * job_.pitch},
+            {backend, static_cast<std::size_t>(job_.rows)}};
+  }
+
+  void add_products(const ProductJob& job) const {
+    (sums_.backend() == Backend::cuda ? add_products_on_gpu : add_products_on_cpu)(job);
+  }
+
+  void read(const Samples& samples, const Offset& offset, const Side& side) const {
+    Level* const levels = side.levels.data();
+    with_reading(binning_, [&]<Reading How>() {
+      for_each(
+          sums_.backend(), job_.pitch, job_.rows,
+          ReadLevels<How>{binning_,
+                          samples.at(window_.first_thread + offset.thread, window_.first_draw + offset.draw),
+                          by_thread() ? samples.draw_stride : samples.thread_stride,
+                          by_thread() ? samples.thread_stride : samples.draw_stride, job_.pitch, levels});
+    });
+    add_products({CorrelationAxes::draws, job_.rows, job_.pitch, 1, job_.rows, false, levels, levels,
+                  side.rows.data()});
   }
 
   Moments moments() const {
     const auto count = static_cast<double>(launches_ * window_.size());
     double squares = 0;
     double doubled = 0;
-    for (const Products& row : squares_.to_host()) {
+    for (const Products& row : own_.rows.to_host()) {
       squares += static_cast<double>(row.of_pairs);
       doubled += static_cast<double>(row.of_members);
     }
@@ -170,10 +192,9 @@ class Correlation final : public Picture {
   Binning binning_;
   Region window_;
   ProductJob job_;
-  Buffer<Level> own_;
-  Buffer<Level> partner_;
+  Side own_;
+  Side partner_;
   Buffer<Products> sums_;
-  Buffer<Products> squares_;
   std::uint64_t launches_ = 0;
 };
 

@@ -60,20 +60,13 @@ struct Counter {
 // Calls `use` with the Counter that the job asks for.
 template <class Use>
 void with_counter(const CountJob& job, Use use) {
-  const auto with_reading = [&]<Reading How>() {
+  with_reading(job.binning, [&]<Reading How>() {
     switch (job.what) {
       case Counting::values: return use(Counter<How, Counting::values>{});
       case Counting::differences: return use(Counter<How, Counting::differences>{});
       case Counting::pairs: return use(Counter<How, Counting::pairs>{});
     }
-  };
-  switch (job.binning.reading()) {
-    case Reading::bits: return with_reading.template operator()<Reading::bits>();
-    case Reading::uniform: return with_reading.template operator()<Reading::uniform>();
-    case Reading::integers: return with_reading.template operator()<Reading::integers>();
-    case Reading::normal: return with_reading.template operator()<Reading::normal>();
-    case Reading::one_bit: return with_reading.template operator()<Reading::one_bit>();
-  }
+  });
 }
 
 void count_on_cpu(const CountJob& job);

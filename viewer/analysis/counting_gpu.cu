@@ -38,7 +38,7 @@ class PackedCounters {
       cell -= first_;
       if (cell >= size_) return 0;
     }
-    return atomicAdd(&words_[cell / 2], amount << (cell & 1) * 16);
+    return atomicAdd(&words_[cell / 2], amount + (cell & 1) * 0xffff * amount);
   }
 
   static __device__ unsigned count_after(unsigned cell, unsigned amount, unsigned before) {
@@ -53,13 +53,13 @@ class PackedCounters {
   template <bool Checked>
   __device__ void add_each(const unsigned (&cells)[tile_depth]) const {
     unsigned before[tile_depth];
-    unsigned any_count = 0;
+    unsigned any_bits = 0;
 #pragma unroll
     for (unsigned at = 0; at < tile_depth; ++at) {
       before[at] = add<Checked>(cells[at], 1);
-      any_count |= count_after(cells[at], 1, before[at]);
+      any_bits |= before[at];
     }
-    if (any_count <= 0xffff) return;
+    if ((any_bits & 0x80008000) == 0) return;  // No counter was even half full.
 #pragma unroll
     for (unsigned at = 0; at < tile_depth; ++at) settle(cells[at], 1, before[at]);
   }
@@ -168,7 +168,11 @@ __global__ void __launch_bounds__(block_threads) count(const CountJob job, const
     // adds for all that share its cell.
     const unsigned with_first = __ballot_sync(whole_warp, cells[0] == __shfl_sync(whole_warp, cells[0], 0));
     if (__popc(with_first) < 6) {
-      whole&& gridDim.y == 1 ? counters.add_each<false>(cells) : counters.add_each<true>(cells);
+      if (whole && gridDim.y == 1) {
+        counters.add_each<false>(cells);
+      } else {
+        counters.add_each<true>(cells);
+      }
       continue;
     }
 #pragma unroll

@@ -4,15 +4,9 @@
 #include <cstdint>
 
 #include "base/parallel.hpp"
+#include "base/vectorised.hpp"
 #include "engine/gpu.hpp"
 #include "engine/samples.hpp"
-
-// Lets a GPU thread that sums a whole row have many loads under way.
-#ifdef __CUDA_ARCH__
-#define RNGSCOPE_UNROLL _Pragma("unroll 32")
-#else
-#define RNGSCOPE_UNROLL
-#endif
 
 namespace rngscope {
 
@@ -55,10 +49,12 @@ void for_each(Backend backend, std::int64_t width, std::int64_t height, const St
     return check(cudaGetLastError());
   }
   in_parallel(height, 1 + 16384 / (width * samples_a_step), [&](std::int64_t first, std::int64_t end) {
-    const Step own = step;  // A copy cannot alias what the step writes.
-    for (std::int64_t row = first; row < end; ++row) {
-      for (std::int64_t column = 0; column < width; ++column) own(column, row);
-    }
+    vectorised([&step, first, end, width] {
+      const Step own = step;  // A copy cannot alias what the step writes.
+      for (std::int64_t row = first; row < end; ++row) {
+        for (std::int64_t column = 0; column < width; ++column) own(column, row);
+      }
+    });
   });
 }
 

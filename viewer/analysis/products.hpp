@@ -12,8 +12,23 @@ namespace rngscope {
 using Level = std::int16_t;
 
 struct Products {
-  std::int64_t of_pairs = 0;    // The sum of a * b.
-  std::int64_t of_members = 0;  // The sum of a + b.
+  std::int64_t of_pairs = 0;  // The sum of a * b.
+  std::int64_t of_members =
+      0;  // The sum of a + b. Left out for thread by thread, where rows' own sums give it.
+};
+
+// Thread by thread, cells are worked out in squares, so that each level read is used several times.
+// The levels are padded with rows of zeros to whole squares.
+inline constexpr int square_side = 4;
+
+struct Square {
+  int pairs[square_side][square_side]{};  // By y, then x.
+
+  RNGSCOPE_ANYWHERE void add(const Level* first, const Level* second, int pitch) {
+    for (int y = 0; y < square_side; ++y) {
+      for (int x = 0; x < square_side; ++x) pairs[y][x] += first[x * pitch] * second[y * pitch];
+    }
+  }
 };
 
 // Which levels one cell of the picture multiplies: `rows` runs of `length`, a pitch apart.
@@ -59,19 +74,24 @@ struct ProductJob {
             pitch - (lag < 0 ? -lag : lag)};
   }
 
-  // Windows are small enough for these sums to fit 32 bits.
-  static RNGSCOPE_ANYWHERE void add(Level a, Level b, int& pairs, int& members) {
-    pairs += a * b;
-    members += static_cast<Level>(a + b);
+  // Whether any cell of the square with this corner keeps its own sums.
+  RNGSCOPE_ANYWHERE bool needs_square(int x, int y) const { return x < width && (!mirrored || x >= y); }
+
+  RNGSCOPE_ANYWHERE void add_pairs(int x, int y, int pairs) const {
+    if (x < width && y < height) sums[y * width + x].of_pairs += pairs;
   }
 
-  // Adds every `stride`th product from `start` on.
+  // Adds every `stride`th product from `start` on. Windows are small enough for the sums to fit 32 bits.
   RNGSCOPE_ANYWHERE void multiply(const Overlap& overlap, int start, int stride, int& pairs,
                                   int& members) const {
     for (int row = 0; row < overlap.rows; ++row) {
       const Level* const a = first + overlap.first + row * pitch;
       const Level* const b = second + overlap.second + row * pitch;
-      for (int at = start; at < overlap.length; at += stride) add(a[at], b[at], pairs, members);
+      RNGSCOPE_UNROLL
+      for (int at = start; at < overlap.length; at += stride) {
+        pairs += a[at] * b[at];
+        members += static_cast<Level>(a[at] + b[at]);
+      }
     }
   }
 };

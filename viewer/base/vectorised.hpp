@@ -4,7 +4,7 @@ namespace rngscope {
 
 namespace vector_builds {
 template <class Work>
-[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi2,popcnt"), gnu::flatten]] void avx512(
+[[gnu::target("avx512vnni,avx512f,avx512bw,avx512dq,avx512vl,avx2,bmi2,popcnt"), gnu::flatten]] void avx512(
     const Work& work) {
   work();
 }
@@ -18,7 +18,7 @@ template <class Work>
 template <class Work>
 void vectorised(const Work& work) {
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vl")) {
+      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vnni")) {
     vector_builds::avx512(work);
   } else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
     vector_builds::avx2(work);

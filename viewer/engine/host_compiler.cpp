@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 namespace {
 
 // Signed arithmetic wraps and pointers may alias, as on a GPU. Loops that never end are kept, so
-// that they time out instead of falling through.
+// that they time out instead of falling through. Reordered sums and vectors made of a state's words
+// both lengthen the chain from one draw to the next, and threaded jumps keep loops from being unrolled.
 constexpr std::array flags{"-std=c++20",
                            "-O2",
                            "-g1",
@@ -33,6 +34,13 @@ constexpr std::array flags{"-std=c++20",
                            "-fstack-clash-protection",
                            "-Werror=return-type",
                            "-Wno-narrowing",
+                           "-fno-tree-reassoc",
+                           "-fno-tree-slp-vectorize",
+                           "-fno-thread-jumps",
+                           "-funswitch-loops",
+                           "-funroll-loops",
+                           "--param=max-unrolled-insns=300",
+                           "--param=max-average-unrolled-insns=300",
                            "-fpeel-loops",
                            "--param=max-completely-peel-times=80",
                            "--param=max-completely-peeled-insns=4000",

@@ -12,6 +12,13 @@
 #define RNGSCOPE_ANYWHERE inline __attribute__((always_inline))
 #endif
 
+// Lets a GPU thread that sums a whole row have many loads under way.
+#ifdef __CUDA_ARCH__
+#define RNGSCOPE_UNROLL _Pragma("unroll 32")
+#else
+#define RNGSCOPE_UNROLL
+#endif
+
 namespace rngscope {
 
 // The words of one launch, in a back end's memory. One of the two strides is 1.

@@ -7,6 +7,7 @@
 
 #include "base/mix.hpp"
 #include "base/parallel.hpp"
+#include "base/vectorised.hpp"
 
 namespace rngscope {
 namespace {
@@ -58,11 +59,13 @@ void Block::read_cells(const Binning& binning) {
   cells = {Backend::cpu, size()};
   sixteenths = {Backend::cpu, size()};
   fixed = {Backend::cpu, real ? size() : 0};
-  constexpr std::array readers{read_span<Reading::bits>, read_span<Reading::uniform>,
-                               read_span<Reading::integers>, read_span<Reading::normal>};
   in_parallel(static_cast<std::int64_t>(size()), 1 << 16, [&](std::int64_t first, std::int64_t end) {
-    readers[std::size_t(binning.promise)](binning, words.data() + first, cells.data() + first,
-                                          real ? fixed.data() + first : nullptr, end - first);
+    with_reading(binning, [&]<Reading How>() {
+      vectorised([&] {
+        read_span<How>(binning, words.data() + first, cells.data() + first,
+                       real ? fixed.data() + first : nullptr, end - first);
+      });
+    });
     std::transform(cells.data() + first, cells.data() + end, sixteenths.data() + first,
                    [&](std::uint8_t cell) { return sixteenth_of[cell]; });
   });

@@ -6,13 +6,14 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <deque>
 #include <utility>
 
+#include "base/errand.hpp"
 #include "base/text.hpp"
 #include "engine/diagnostics.hpp"
 #include "engine/module.hpp"
 #include "verdict/diagnosis.hpp"
-#include "verdict/gathering.hpp"
 #include "verdict/homogeneity.hpp"
 #include "verdict/linear_complexity.hpp"
 #include "verdict/matches.hpp"
@@ -27,6 +28,15 @@ constexpr std::chrono::milliseconds time_for_long_count(450);
 constexpr std::array matching_symptoms{
     Symptom::twins,          Symptom::launch_replay, Symptom::thread_overlap, Symptom::launch_overlap,
     Symptom::stream_repeats, Symptom::seed_replay,   Symptom::seed_overlap};
+
+std::array<std::uint64_t, 6> seeds_to_compare(std::uint64_t seed) {
+  return {seed,
+          seed + 1,
+          seed + 2,
+          unrelated_seed(~seed, 1),
+          unrelated_seed(~seed, 2),
+          seed + (std::uint64_t{1} << 32)};
+}
 
 }  // namespace
 
@@ -72,14 +82,37 @@ const Verdict& Check::advance() {
 }
 
 void Check::run_round(const Plan& plan) {
+  // The check's own runs are small and leave a GPU mostly idle, so there they all start together.
+  const bool together = source_.backend() == Backend::cuda && !options_.shape;
+  const auto gather_run = [this](const PlannedRun& run) {
+    return gather(source_, run, {&run.settings.seed, 1}, stop_);
+  };
+  Errand<CountedValues> counting(together, [&] {
+    const bool timed = options_.timed && !options_.shape;
+    return count_values(source_, plan.counted, timed ? std::optional(time_for_long_count) : std::nullopt,
+                        stop_);
+  });
+  std::deque<Errand<Gathered>> runs;
+  for (const PlannedRun& run : plan.runs) runs.emplace_back(together, [&] { return gather_run(run); });
+  Errand<Gathered> awkward(together, [&] { return plan.awkward ? gather_run(*plan.awkward) : Gathered{}; });
+  Errand<Gathered> seeds(together, [&] {
+    return plan.seeds ? gather(source_, *plan.seeds, seeds_to_compare(plan.seeds->settings.seed), stop_)
+                      : Gathered{};
+  });
+
   std::vector<Block> blocks;
-  for (const PlannedRun& run : plan.runs)
-    std::ranges::move(Gatherer(source_, ledger_, stop_).gather(run), std::back_inserter(blocks));
+  for (Errand<Gathered>& run : runs) std::ranges::move(take(run.result()), std::back_inserter(blocks));
+  try {
+    take(awkward.result());
+  } catch (const KernelError& error) {
+    ledger_.note("awkward",
+                 fmt::format("With {} draws, {}.", awkward_draws, error.diagnostics().front().message));
+  }
   for (const Block& block : blocks) {
     coverage_.push_back(describe(block));
     if (!options_.shape) totals_->samples += block.size();
   }
-  if (!keeps_the_promise(plan, blocks)) {
+  if (!keeps_the_promise(blocks)) {
     if (options_.shape) totals_->samples += blocks.front().size();
     return;
   }
@@ -118,7 +151,7 @@ void Check::run_round(const Plan& plan) {
   note_linear_bit(*std::ranges::max_element(blocks, {}, &Block::draws));
   const std::uint64_t launches = std::max<std::uint64_t>(plan.counted.launches, 1);
   if (plan.counted.launches != 0) {
-    count_values(plan.counted);
+    take_counts(counting.result(), plan.counted.settings);
   } else {
     for (const std::uint8_t cell : std::span(blocks.front().cells.data(), blocks.front().size()))
       ++totals_->cells[cell];
@@ -126,64 +159,35 @@ void Check::run_round(const Plan& plan) {
   const RunSettings& shown = plan.counted.settings;
   totals_->distribution.test(totals_->cells, {shown.seed, shown.threads, shown.block, shown.draws, launches},
                              ledger_);
-  if (plan.seeds) compare_seeds(*plan.seeds);
+  if (plan.seeds) compare_seeds(take(seeds.result()));
   explain_sporadic_matches(small_state);
 }
 
+std::vector<Block> Check::take(Gathered gathered) {
+  if (!gathered.caveat.empty()) ledger_.note("caveat", gathered.caveat);
+  if (gathered.unwritten) ledger_.report(Symptom::unwritten, std::move(*gathered.unwritten));
+  return std::move(gathered.blocks);
+}
+
 // Whether the samples are whole enough for statistics to mean anything.
-bool Check::keeps_the_promise(const Plan& plan, const std::vector<Block>& blocks) {
-  if (plan.awkward && ledger_.clue(Symptom::unwritten) == nullptr) {
-    try {
-      Gatherer(source_, ledger_, stop_).gather(*plan.awkward);
-    } catch (const KernelError& error) {
-      ledger_.note("awkward", fmt::format("With {} draws, {}.", plan.awkward->settings.draws,
-                                          error.diagnostics().front().message));
-    }
-  }
+bool Check::keeps_the_promise(const std::vector<Block>& blocks) {
   if (ledger_.clue(Symptom::unwritten) != nullptr) return false;
   return std::ranges::all_of(blocks, [&](const Block& block) {
     return look_for_invalid(block, binning_, ledger_) <= block.size() / 100000;
   });
 }
 
-void Check::count_values(const PlannedRun& run) {
-  const auto start = std::chrono::steady_clock::now();
-  const auto sampler = start_sampler(source_, run.settings, stop_);
-  CountTally tally(source_.backend(), binning_.promise, run.settings, Counting::values, {});
-  const auto samples = static_cast<std::int64_t>(run.settings.launch_samples());
-  std::vector<std::uint64_t> cells;
-  std::uint64_t launches = 0;
-  for (std::uint64_t invalid = 0; launches < run.launches;) {
-    if (options_.timed && !options_.shape && launches > 0 &&
-        std::chrono::steady_clock::now() - start > time_for_long_count)
-      break;
-    sampler->advance();
-    tally.add({sampler->samples(), sampler->samples(), 0, samples});
-    sampler->finish();
-    cells = tally.histogram();
-    ++launches;
-    if (std::exchange(invalid, cells[cell_below] + cells[cell_above] + cells[cell_not_a_number]) != 0 ||
-        invalid == 0)
-      continue;
-    Block culprit(run.settings, {1, run.settings.draws, run.settings.threads});
-    keep_launch(sampler->samples(), 0, culprit);
-    look_for_invalid(culprit, binning_, ledger_, launches - 1);
-  }
-  for (std::size_t cell = 0; cell < max_cells; ++cell) totals_->cells[cell] += cells[cell];
-  totals_->samples += launches * samples;
-  coverage_.push_back(
-      fmt::format("the histogram and the range over {}", counted(launches * samples, "sample")));
+void Check::take_counts(const CountedValues& values, const RunSettings& settings) {
+  if (values.culprit) look_for_invalid(*values.culprit, binning_, ledger_, values.culprit_launch);
+  for (std::size_t cell = 0; cell < max_cells; ++cell) totals_->cells[cell] += values.cells[cell];
+  const std::uint64_t samples = values.launches * settings.launch_samples();
+  totals_->samples += samples;
+  coverage_.push_back(fmt::format("the histogram and the range over {}", counted(samples, "sample")));
 }
 
-void Check::compare_seeds(const PlannedRun& run) {
-  const std::uint64_t seed = run.settings.seed;
-  const std::array seeds{seed,
-                         seed + 1,
-                         seed + 2,
-                         unrelated_seed(~seed, 1),
-                         unrelated_seed(~seed, 2),
-                         seed + (std::uint64_t{1} << 32)};
-  std::vector<Block> blocks = Gatherer(source_, ledger_, stop_).gather(run, seeds);
+// The blocks are in the order of seeds_to_compare.
+void Check::compare_seeds(std::vector<Block> blocks) {
+  const std::uint64_t seed = blocks.front().run.seed;
   for (Block& block : blocks) block.read_cells(binning_);
   totals_->samples += options_.shape ? 0 : blocks.size() * blocks.front().size();
   coverage_.push_back(

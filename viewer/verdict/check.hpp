@@ -4,9 +4,9 @@
 #include <optional>
 #include <stop_token>
 
-#include "analysis/count_tally.hpp"
 #include "verdict/dependence.hpp"
 #include "verdict/distribution.hpp"
+#include "verdict/gathering.hpp"
 #include "verdict/plan.hpp"
 
 namespace rngscope {
@@ -43,9 +43,10 @@ class Check {
   };
 
   void run_round(const Plan& plan);
-  bool keeps_the_promise(const Plan& plan, const std::vector<Block>& blocks);
-  void compare_seeds(const PlannedRun& run);
-  void count_values(const PlannedRun& run);
+  std::vector<Block> take(Gathered gathered);
+  bool keeps_the_promise(const std::vector<Block>& blocks);
+  void compare_seeds(std::vector<Block> blocks);
+  void take_counts(const CountedValues& values, const RunSettings& settings);
   void note_linear_bit(const Block& block);
   void explain_sporadic_matches(bool small_state);
 

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "analysis/count_tally.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/vectorised.hpp"
@@ -29,8 +30,7 @@ std::size_t count_where(const Block& block, const auto& holds) {
   return count;
 }
 
-}  // namespace
-
+// Copies the kept part of the current launch into the block.
 void keep_launch(const Samples& samples, std::size_t launch, Block& block) {
   std::uint32_t* const into = block.words.data() + launch * block.draws * block.threads;
   if (block.threads == samples.threads)
@@ -47,14 +47,7 @@ void keep_launch(const Samples& samples, std::size_t launch, Block& block) {
   }
 }
 
-std::unique_ptr<Sampler> Gatherer::open(const RunSettings& settings) {
-  auto sampler = open_sampler(source_, settings, stop_);
-  if (!sampler->caveat().empty()) ledger_.note("caveat", sampler->caveat());
-  return sampler;
-}
-
-std::vector<Block> Gatherer::record(Sampler& sampler, const PlannedRun& run, std::uint64_t seed,
-                                    std::uint8_t fill) {
+std::vector<Block> record(Sampler& sampler, const PlannedRun& run, std::uint64_t seed, std::uint8_t fill) {
   std::vector<Block> blocks;
   for (const Extent& extent : run.kept) blocks.emplace_back(run.settings, extent).run.seed = seed;
   sampler.start(seed);
@@ -69,26 +62,16 @@ std::vector<Block> Gatherer::record(Sampler& sampler, const PlannedRun& run, std
   return blocks;
 }
 
-std::vector<Block> Gatherer::gather(const PlannedRun& run, std::span<const std::uint64_t> seeds) {
-  std::vector<Block> all;
-  const auto sampler = open(run.settings);
-  for (const std::uint64_t seed : seeds) {
-    std::vector<Block> blocks = record(*sampler, run, seed, first_fill);
-    if (!source_.stored_launches()) look_for_unwritten(run, blocks);
-    std::ranges::move(blocks, std::back_inserter(all));
-  }
-  return all;
-}
-
 // A kernel may write the fill's own value, but not that of two different fills.
-void Gatherer::look_for_unwritten(const PlannedRun& run, const std::vector<Block>& blocks) {
+std::optional<Clue> look_for_unwritten(Sampler& sampler, const PlannedRun& run,
+                                       const std::vector<Block>& blocks) {
   const auto holds_fill = [](const Block& block) {
     return count_where(block, [words = block.words.data()](std::size_t at) {
              return words[at] == filled_word(first_fill);
            }) != 0;
   };
-  if (ledger_.clue(Symptom::unwritten) != nullptr || std::ranges::none_of(blocks, holds_fill)) return;
-  const std::vector<Block> again = record(*open(run.settings), run, blocks.front().run.seed, second_fill);
+  if (std::ranges::none_of(blocks, holds_fill)) return {};
+  const std::vector<Block> again = record(sampler, run, blocks.front().run.seed, second_fill);
   for (std::size_t index = 0; index < blocks.size(); ++index) {
     const Block& block = blocks[index];
     const auto unwritten = [first = block.words.data(), second = again[index].words.data()](std::size_t at) {
@@ -105,12 +88,51 @@ void Gatherer::look_for_unwritten(const PlannedRun& run, const std::vector<Block
         {.offset = {.thread = std::max<std::int64_t>(thread - 16, 0)},
          .window = {static_cast<std::uint32_t>(std::max<std::size_t>(row % block.draws, 16) - 16)}},
         {.size = 32}};
-    ledger_.report(Symptom::unwritten,
-                   {{},
-                    fmt::format("Thread {} never wrote {}. With {}, {} of the samples stayed unwritten.",
-                                thread, block.row_name(row), describe(block), with_commas(count)),
-                    block.exhibit({image, {PictureKind::histogram}}, row / block.draws + 1)});
+    return Clue{{},
+                fmt::format("Thread {} never wrote {}. With {}, {} of the samples stayed unwritten.", thread,
+                            block.row_name(row), describe(block), with_commas(count)),
+                block.exhibit({image, {PictureKind::histogram}}, row / block.draws + 1)};
   }
+  return {};
+}
+
+}  // namespace
+
+Gathered gather(const Source& source, const PlannedRun& run, std::span<const std::uint64_t> seeds,
+                const std::stop_token& stop) {
+  const auto sampler = open_sampler(source, run.settings, stop);
+  Gathered gathered{.caveat = sampler->caveat()};
+  for (const std::uint64_t seed : seeds) {
+    std::vector<Block> blocks = record(*sampler, run, seed, first_fill);
+    if (!source.stored_launches() && !gathered.unwritten)
+      gathered.unwritten = look_for_unwritten(*sampler, run, blocks);
+    std::ranges::move(blocks, std::back_inserter(gathered.blocks));
+  }
+  return gathered;
+}
+
+CountedValues count_values(const Source& source, const PlannedRun& run,
+                           std::optional<std::chrono::milliseconds> patience, const std::stop_token& stop) {
+  const auto start = std::chrono::steady_clock::now();
+  const auto sampler = start_sampler(source, run.settings, stop);
+  CountTally tally(source.backend(), source.signature().promise, run.settings, Counting::values, {});
+  CountedValues counted;
+  while (counted.launches < run.launches) {
+    sampler->advance();
+    tally.add({sampler->samples(), sampler->samples(), 0,
+               static_cast<std::int64_t>(run.settings.launch_samples())});
+    sampler->finish();
+    counted.cells = tally.histogram();
+    if (!counted.culprit &&
+        counted.cells[cell_below] + counted.cells[cell_above] + counted.cells[cell_not_a_number] != 0) {
+      keep_launch(sampler->samples(), 0,
+                  counted.culprit.emplace(run.settings, Extent{1, run.settings.draws, run.settings.threads}));
+      counted.culprit_launch = counted.launches;
+    }
+    ++counted.launches;
+    if (patience && std::chrono::steady_clock::now() - start > *patience) break;
+  }
+  return counted;
 }
 
 std::size_t look_for_invalid(const Block& block, const Binning& binning, Ledger& ledger,

@@ -1,6 +1,7 @@
 // Runs the kernel for the check, and looks for the flaws that need no statistics.
 #pragma once
 
+#include <chrono>
 #include <stop_token>
 
 #include "verdict/ledger.hpp"
@@ -8,28 +9,25 @@
 
 namespace rngscope {
 
-class Gatherer {
- public:
-  Gatherer(const Source& source, Ledger& ledger, std::stop_token stop)
-      : source_(source), ledger_(ledger), stop_(std::move(stop)) {}
-
-  // A block for each kept extent, for each seed in turn. Reports unwritten samples.
-  std::vector<Block> gather(const PlannedRun& run, std::span<const std::uint64_t> seeds);
-  std::vector<Block> gather(const PlannedRun& run) { return gather(run, {&run.settings.seed, 1}); }
-
- private:
-  std::unique_ptr<Sampler> open(const RunSettings& settings);
-  static std::vector<Block> record(Sampler& sampler, const PlannedRun& run, std::uint64_t seed,
-                                   std::uint8_t fill);
-  void look_for_unwritten(const PlannedRun& run, const std::vector<Block>& blocks);
-
-  const Source& source_;
-  Ledger& ledger_;
-  std::stop_token stop_;
+struct Gathered {
+  std::vector<Block> blocks;  // One for each kept extent, for each seed in turn.
+  std::string caveat;
+  std::optional<Clue> unwritten;
 };
 
-// Copies the kept part of the current launch into the block.
-void keep_launch(const Samples& samples, std::size_t launch, Block& block);
+Gathered gather(const Source& source, const PlannedRun& run, std::span<const std::uint64_t> seeds,
+                const std::stop_token& stop);
+
+struct CountedValues {
+  std::vector<std::uint64_t> cells;
+  std::uint64_t launches = 0;
+  std::optional<Block> culprit;  // The first launch with a sample that breaks the promise.
+  std::uint64_t culprit_launch = 0;
+};
+
+// Counts every sample of the run by value, where the kernel runs. After `patience` no launch is begun.
+CountedValues count_values(const Source& source, const PlannedRun& run,
+                           std::optional<std::chrono::milliseconds> patience, const std::stop_token& stop);
 
 // Reports the first sample that breaks the promise, and returns how many do. The block's first
 // launch is number `first_launch` of its run.

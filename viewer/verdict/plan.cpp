@@ -45,7 +45,7 @@ Plan own_shapes(const Source& source, const RunSettings& settings, const Binning
       .runs = {whole(settings, wide, launch_samples / wide, 2), whole(settings, 512, launch_samples / 512, 2),
                whole(settings, 64, std::max(telling, 16U), 320 / shrink)},
       .seeds = whole(settings, 1024, std::max(telling, 64 / shrink), 2),
-      .awkward = whole(settings, 768, 7, 1),
+      .awkward = whole(settings, 768, awkward_draws, 1),
       .counted = whole(settings, std::min(4096U, most_threads), 256, counted_launches)};
 }
 

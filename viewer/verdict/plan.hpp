@@ -9,6 +9,8 @@
 
 namespace rngscope {
 
+inline constexpr std::uint32_t awkward_draws = 7;
+
 struct GivenShape {
   std::uint32_t threads = 0;
   std::uint32_t draws = 0;

@@ -32,7 +32,12 @@ using uint = unsigned;
 // The file's kernels become functions that the module's entry points call, which gives every
 // module the same interface.
 #undef __global__
+#if defined(__CUDACC__) || defined(__SANITIZE_THREAD__)
 #define __global__ __device__
+#else
+// Inside the loop over threads, the compiler can tell that most bounds checks always pass.
+#define __global__ __attribute__((always_inline)) inline
+#endif
 #undef __launch_bounds__
 #define __launch_bounds__(...)
 
