@@ -1,17 +1,20 @@
 """Measures rngscope and its peers on this machine in one run, and writes docs/performance.md.
 
 The GPU parts need a Python with PyTorch and CuPy for CUDA, and the toolkit's nvcc on PATH.
+The window is timed where there is an X display, and needs xdotool.
 """
 
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
 from peers import cpu_peers, gpu_peers, has_gpu
 from timing import Rngscope
+from window import responses, start_and_rate
 
 ROOT = Path(__file__).resolve().parent.parent
 PICTURES = [
@@ -89,15 +92,40 @@ def fast_init(gpu: Rngscope) -> str:
 def checks(machines: dict[str, Rngscope]) -> str:
     rows = []
     for name, machine in machines.items():
-        start = machine.start_seconds()
-        seconds = {kernel: machine.seconds("check", kernel) - start for kernel in machine.kernels()}
+        start, runs = machine.start_seconds(), 3 if machine.backend == "cuda" else 1
+        seconds = {
+            kernel: machine.seconds("check", kernel, runs=runs) - start for kernel in machine.kernels()
+        }
         slowest = max(seconds, key=seconds.__getitem__)
         rows.append(
             [name, f"{start:.2f} s", f"{seconds['correct']:.2f} s", f"{seconds[slowest]:.2f} s, `{slowest}`"]
         )
     return (
-        "## The check\n\nWall time of `rngscope check`, less the time to start, which is that of dumping one sample.\n\n"
+        "## The check\n\nWall time of `rngscope check`, less the time to start, which is that of dumping one sample.\n"
+        "On the GPU it is the median of three, since the driver compiles a kernel the first time that it is used.\n\n"
         f"{table(['On', 'Start', '`correct`', 'Slowest built-in kernel'], rows)}\n"
+    )
+
+
+def window(machines: dict[str, Rngscope]) -> str:
+    columns = []
+    for machine in machines.values():
+        first_picture, frames = start_and_rate(machine, "1920x1080")
+        columns.append(
+            {
+                "First picture after the start": f"{first_picture:.2f} s",
+                "Frames a second, sampling flat out": frames,
+            }
+            | {
+                action: f"{statistics.median(seconds) * 1e3:.0f} ({max(seconds) * 1e3:.0f}) ms"
+                for action, seconds in responses(machine, "1920x1080").items()
+            }
+        )
+    rows = [[row, *(column[row] for column in columns)] for row in columns[0]]
+    return (
+        "## The window\n\nAt 1920 × 1080, worked with xdotool. A response is the time from starting xdotool to the first\n"
+        "frame that shows the result or its progress: the median, and the worst in brackets.\n\n"
+        f"{table(['', *machines], rows)}\n"
     )
 
 
@@ -144,6 +172,7 @@ def page(program: str) -> str:
         + cpu_frame(cpu, 2**10, 1024)
         + (fast_init(gpu) if gpu else "")
         + checks(machines)
+        + (window(machines) if "DISPLAY" in os.environ else "")
         + "## Other shapes\n\nCommands are timed once, for one launch with its set-up, less the time to start, so\n"
         "figures under about 50 ms on the GPU are noise. `check` runs six seeds and several launches.\n\n"
         + "".join(other_shapes(name, machine) for name, machine in machines.items())

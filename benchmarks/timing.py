@@ -17,9 +17,12 @@ class Rngscope:
     def on_cores(self, cores: int) -> "Rngscope":
         return replace(self, cores=cores)
 
-    def run(self, *arguments: object, stdout: int = subprocess.PIPE) -> str:
+    def command(self, *arguments: object) -> list[str]:
         allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[: self.cores]))
-        command = ["taskset", "-c", allowed, self.program, *map(str, arguments), "--backend", self.backend]
+        return ["taskset", "-c", allowed, self.program, *map(str, arguments), "--backend", self.backend]
+
+    def run(self, *arguments: object, stdout: int = subprocess.PIPE) -> str:
+        command = self.command(*arguments)
         finished = subprocess.run(command, stdout=stdout, text=True, check=False)
         if finished.returncode not in (0, 1):  # 1 is a verdict.
             raise RuntimeError(f"{command} failed")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <sstream>
 
 #include "base/mix.hpp"
@@ -200,6 +201,24 @@ TEST_F(BothBackends, GiveIdenticalWords) {
       }
       for (std::size_t at = 0; at < cpu.size(); ++at)
         ASSERT_NEAR(std::bit_cast<float>(cpu[at]), std::bit_cast<float>(gpu[at]), 1e-5);
+    }
+  }
+}
+
+// A GPU takes short cuts through a large launch. The modulo leaves some cells crowded and some not.
+TEST_F(BothBackends, TallyALargeLaunchAlike) {
+  for (const Words& scene : {Words{"correct", "--picture", "scatter", "--bins", "256"},
+                             {"correct", "--picture", "histogram"},
+                             {"correct", "--picture", "correlation", "--axes", "threads"},
+                             {"modulo", "--picture", "scatter", "--range", "50", "--set", "bits=6"}}) {
+    const Words large = scene + Words{"--threads", "70004", "--draws", "1000", "--launches", "3"};
+    const auto gpu = render_csv(large + Words{"--backend", "cuda"});
+    const auto cpu = render_csv(large + Words{"--backend", "cpu"});
+    ASSERT_EQ(gpu.size(), cpu.size());
+    for (std::size_t row = 0; row < cpu.size(); ++row) {
+      if (!std::isnan(cpu[row][2])) {
+        ASSERT_NEAR(gpu[row][2], cpu[row][2], 1e-8) << scene[2] << ", row " << row;
+      }
     }
   }
 }

@@ -30,17 +30,27 @@ CountTally::CountTally(Backend backend, Promise promise, const RunSettings& run,
     : Tally(selection),
       job_{.what = what, .binning = {promise, run.range, selection.bit}},
       counts_(backend, job_.counters()),
+      partial_counts_(backend, backend == Backend::cuda ? job_.counters() + 3 : 0),
       window_(window_region(run, selection.window)),
       paired_(paired_region(run, selection)) {
   job_.counts = counts_.data();
+  job_.partial_counts = partial_counts_.data();
 }
 
 void CountTally::add(const Feed& feed) {
+  add_paired(feed);
+  add_unpaired(feed);
+}
+
+void CountTally::add_paired(const Feed& feed) const {
+  for (const Region& revealed : regions_between(feed.from, feed.to, feed.own.threads))
+    count(job_.what, revealed.within(paired_), feed);
+}
+
+void CountTally::add_unpaired(const Feed& feed) const {
+  if (job_.what != Counting::pairs) return;
   for (const Region& revealed : regions_between(feed.from, feed.to, feed.own.threads)) {
-    const Region paired = revealed.within(paired_);
-    count(job_.what, paired, feed);
-    if (job_.what != Counting::pairs) continue;
-    for (const Region& unpaired : revealed.within(window_).around(paired))
+    for (const Region& unpaired : revealed.within(window_).around(revealed.within(paired_)))
       count(Counting::values, unpaired, feed);
   }
 }

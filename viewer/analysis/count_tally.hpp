@@ -17,6 +17,10 @@ class CountTally final : public Tally {
 
   void add(const Feed& feed) override;
 
+  // The two parts of `add`. The samples with no partner are a thin edge, or none.
+  void add_paired(const Feed& feed) const;
+  void add_unpaired(const Feed& feed) const;
+
   Counting what() const { return job_.what; }
   const Binning& binning() const { return job_.binning; }
 
@@ -29,6 +33,7 @@ class CountTally final : public Tally {
 
   CountJob job_;
   Buffer<std::uint64_t> counts_;
+  Buffer<std::uint16_t> partial_counts_;
   Region window_;
   Region paired_;
 };

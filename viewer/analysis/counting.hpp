@@ -21,6 +21,7 @@ struct CountJob {
   std::uint32_t rows = 0;
   std::int64_t pitch = 0;
   std::uint64_t* counts = nullptr;
+  std::uint16_t* partial_counts = nullptr;  // On a GPU, as many zeros, to a multiple of four, to work in.
 
   RNGSCOPE_ANYWHERE std::uint32_t counters() const {
     return single_cells + (what == Counting::pairs ? binning.cells * binning.cells : 0);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/counting.hpp"
+#include "analysis/for_each.cuh"
 #include "engine/gpu.hpp"
 
 namespace rngscope {
@@ -27,7 +28,7 @@ class PackedCounters {
  public:
   __device__ PackedCounters(unsigned* words, std::uint64_t* totals, unsigned first, unsigned size)
       : words_(words), totals_(reinterpret_cast<unsigned long long*>(totals)), first_(first), size_(size) {
-    for (unsigned word = threadIdx.x; 2 * word < size_; word += block_threads) words_[word] = 0;
+    for (unsigned four = threadIdx.x; 4 * four < size_; four += block_threads) fours()[four] = 0;
     __syncthreads();
   }
 
@@ -64,15 +65,25 @@ class PackedCounters {
     for (unsigned at = 0; at < tile_depth; ++at) settle(cells[at], 1, before[at]);
   }
 
-  __device__ void flush() const {
+  // Counters too small to wrap when every block adds as much go to `partial`, four in one addition.
+  __device__ void flush(std::uint16_t* partial) const {
     __syncthreads();
-    for (unsigned cell = threadIdx.x; cell < size_; cell += block_threads) {
-      if (const unsigned count = words_[cell / 2] >> (cell & 1) * 16 & 0xffff)
-        atomicAdd(&totals_[first_ + cell], count);
+    const unsigned long long too_large =
+        0x0001000100010001ULL * (0xffff0000U >> (32 - __clz(gridDim.x)) & 0xffff);
+    for (unsigned cell = 4 * threadIdx.x; cell < size_; cell += 4 * block_threads) {
+      unsigned long long four = fours()[cell / 4];
+      if (partial != nullptr && (four & too_large) == 0) {
+        if (four != 0) atomicAdd(reinterpret_cast<unsigned long long*>(partial + first_ + cell), four);
+        continue;
+      }
+      for (unsigned at = cell; four != 0 && at < size_; ++at, four >>= 16)
+        atomicAdd(&totals_[first_ + at], four & 0xffff);
     }
   }
 
  private:
+  __device__ unsigned long long* fours() const { return reinterpret_cast<unsigned long long*>(words_); }
+
   // The thread that wraps a counter moves the lost 2^16 to the totals. A low half also spills one
   // into the high half, which is taken back there, and may wrap that half in turn.
   __device__ void carry(unsigned cell, unsigned before) const {
@@ -83,7 +94,7 @@ class PackedCounters {
 
   unsigned* words_;
   unsigned long long* totals_;
-  unsigned first_;  // Even, so that a cell is in the same half of its word in every slice.
+  unsigned first_;  // A multiple of four, so that a cell has the same place in its word in every slice.
   unsigned size_;
 };
 
@@ -131,7 +142,7 @@ struct Tile {
 
 template <class Cells>
 __global__ void __launch_bounds__(block_threads) count(const CountJob job, const Tiling tiling) {
-  extern __shared__ unsigned shared_words[];
+  extern __shared__ __align__(8) unsigned shared_words[];
   const unsigned first_cell = blockIdx.y * tiling.slice;
   const PackedCounters counters(shared_words, job.counts, first_cell,
                                 min(tiling.slice, job.counters() - first_cell));
@@ -186,29 +197,43 @@ __global__ void __launch_bounds__(block_threads) count(const CountJob job, const
       if (alike >> lane == 1) counters.settle(cell, __popc(alike), counters.add<true>(cell, __popc(alike)));
     }
   }
-  counters.flush();
+  counters.flush(job.partial_counts);
 }
 
 unsigned divide_up(std::uint64_t value, std::uint64_t by) {
   return static_cast<unsigned>((value + by - 1) / by);
 }
 
+struct MovePartialCounts {
+  std::uint16_t* partial;
+  std::uint64_t* totals;
+
+  RNGSCOPE_ANYWHERE void operator()(std::int64_t cell, std::int64_t) const {
+    add_shared(totals[cell], partial[cell]);
+    partial[cell] = 0;
+  }
+};
+
 template <class Cells>
-void launch(const CountJob& job) {
+void launch(CountJob job) {
   const Gpu& card = gpu();
   static const cudaError_t allowed = cudaFuncSetAttribute(
       count<Cells>, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(card.shared_bytes));
   check(allowed);
-  const unsigned slices = divide_up(job.counters(), card.shared_bytes / 4 * 2);
+  const unsigned slices = divide_up(job.counters(), card.shared_bytes / 8 * 4);
   Tiling tiling{.stacked = job.width < warp_threads * tile_depth / 2,
-                .slice = divide_up(job.counters(), 2ULL * slices) * 2};
+                .slice = divide_up(job.counters(), 4ULL * slices) * 4};
   tiling.neighbours = job.second == job.first + 1 && job.pitch % 4 == 0 &&
                       reinterpret_cast<std::uintptr_t>(job.first) % 16 == 0;
   tiling.across = divide_up(job.width, tiling.stacked ? warp_threads : warp_threads * tile_depth);
   tiling.tiles = tiling.across * (tiling.stacked ? divide_up(job.rows, tile_depth) : job.rows);
   const dim3 grid(std::min<unsigned>(divide_up(tiling.tiles, block_warps), card.multiprocessors), slices);
+  // Partial counts cost a second kernel, which pays only for many counters.
+  if (grid.x * job.counters() < 1 << 21) job.partial_counts = nullptr;
   count<Cells><<<grid, block_threads, tiling.slice * sizeof(std::uint16_t), gpu_stream()>>>(job, tiling);
   check(cudaGetLastError());
+  if (job.partial_counts != nullptr)
+    for_each(Backend::cuda, job.counters(), 1, MovePartialCounts{job.partial_counts, job.counts});
 }
 
 }  // namespace

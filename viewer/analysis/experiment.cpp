@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
-#include <bit>
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -59,6 +59,8 @@ Experiment::Experiment(const Source& source, Scene scene, const std::stop_token&
   for (const PictureSpec& picture : scene_.pictures) {
     pictures_.push_back(picture_makers[std::size_t(picture.kind)](*this, picture.selection));
   }
+  // Counting reads every sample and the other tallies only a few, which a large launch can hide.
+  if (backend_ == Backend::cuda && scene_.run.launch_samples() >= 1 << 26) side_stream_.emplace();
   begin_launch();
 }
 
@@ -117,8 +119,19 @@ void Experiment::step(std::uint64_t most) {
   if (revealed_ == scene_.run.launch_samples()) begin_launch();
   const std::uint64_t from = revealed_;
   revealed_ += std::min(most, scene_.run.launch_samples() - from);
-  for (const auto& tally : counts_) tally->add(feed(*tally, from, revealed_));
-  for (const auto& picture : pictures_) picture->add(feed(*picture, from, revealed_));
+  const auto add_most = [&] {
+    for (const auto& tally : counts_) tally->add_paired(feed(*tally, from, revealed_));
+  };
+  const auto add_rest = [&] {
+    for (const auto& tally : counts_) tally->add_unpaired(feed(*tally, from, revealed_));
+    for (const auto& picture : pictures_) picture->add(feed(*picture, from, revealed_));
+  };
+  if (side_stream_) {
+    side_stream_->run_together(add_most, add_rest);
+  } else {
+    add_most();
+    add_rest();
+  }
   samples_ += revealed_ - from;
 }
 

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "analysis/count_tally.hpp"
 #include "analysis/picture.hpp"
+#include "engine/side_stream.hpp"
 #include "engine/source.hpp"
 
 namespace rngscope {
@@ -61,6 +63,7 @@ class Experiment final : private Workbench {
   std::map<RunOffset, std::unique_ptr<Sampler>> samplers_;
   std::vector<std::unique_ptr<CountTally>> counts_;
   std::vector<std::unique_ptr<Picture>> pictures_;
+  std::optional<SideStream> side_stream_;
   std::uint64_t seed_ = 0;
   std::uint64_t launches_ = 0;
   std::uint64_t last_launch_ = 0;  // Set for an array.

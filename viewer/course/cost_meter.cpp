@@ -55,7 +55,7 @@ void CostMeter::start(const Session& session, const std::string& study) {
 
 void CostMeter::cancel() {
   if (!command_) return;
-  command_.reset();
+  disposal_.take(command_);
   current_->measuring = false;
 }
 

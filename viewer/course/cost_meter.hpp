@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "base/disposal.hpp"
 #include "cost/study.hpp"
 #include "live/background_command.hpp"
 #include "live/session.hpp"
@@ -40,6 +41,7 @@ class CostMeter {
   std::map<std::string, Reading> readings_;
   Reading* current_ = nullptr;
   std::optional<TemporaryFolder> edited_copy_;
+  Disposal disposal_;
   std::unique_ptr<BackgroundCommand> command_;
 };
 

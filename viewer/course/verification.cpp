@@ -168,10 +168,8 @@ std::vector<std::shared_ptr<const Figure>> final_figures(const Scene& scene, Bac
 }
 
 Verdict scene_verdict(const Scene& scene, Backend backend) {
-  const Kernel kernel = load_kernel(scene.kernel);
-  CheckOptions options{.settings = scene.run, .timed = false};
-  if (kernel.is_array) options.shape = {scene.run.threads, scene.run.draws, scene.launches};
-  return check_source(*open_source(kernel, scene.run, backend), options);
+  return check_source(*open_source(load_kernel(scene.kernel), scene.run, backend),
+                      {.settings = scene.run, .timed = false});
 }
 
 std::vector<std::string> verify_lesson(const Course& course, const Lesson& lesson, Backend backend) {

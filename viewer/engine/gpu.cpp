@@ -131,6 +131,11 @@ std::string describe(Backend backend) {
   return backend == Backend::cuda ? gpu().name : "CPU, " + counted(cpu_cores(), "core");
 }
 
+cudaStream_t& gpu_stream() {
+  thread_local cudaStream_t stream = cudaStreamPerThread;
+  return stream;
+}
+
 void check(cudaError_t status, std::source_location where) {
   if (status == cudaSuccess) return;
   cudaGetLastError();

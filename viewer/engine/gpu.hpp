@@ -50,7 +50,8 @@ std::string describe(Backend backend);
 int cpu_cores();
 
 // All CUDA work goes to the calling thread's own stream, so the window never queues behind sampling.
-inline cudaStream_t gpu_stream() { return cudaStreamPerThread; }
+// Only a SideStream changes it.
+cudaStream_t& gpu_stream();
 
 void check(cudaError_t status, std::source_location where = std::source_location::current());
 

@@ -8,7 +8,9 @@ Runner::Listener Lane::listener() {
   return [this](const Results& results) {
     {
       const std::scoped_lock lock(mutex_);
+      // A runner that has been replaced may still answer.
       if (results.revision < oldest_wanted_) return;
+      oldest_wanted_ = results.revision;
       arrived_ = results;
     }
     wake_window_();
@@ -17,6 +19,7 @@ Runner::Listener Lane::listener() {
 
 void Lane::warm_up(Backend backend) {
   if (worker_ && worker_backend_ == backend) return;
+  disposal_.take(worker_);
   worker_ = make_worker_runner(backend, listener());
   worker_backend_ = backend;
 }
@@ -29,7 +32,7 @@ void Lane::submit(Request request) {
       const std::scoped_lock lock(mutex_);
       oldest_wanted_ = revision_;
     }
-    (in_worker ? local_ : worker_).reset();
+    disposal_.take(in_worker ? local_ : worker_);
     // Someone who has just undone an edit is likely to make another.
     if (!in_worker) warm_up(request.backend);
   }
@@ -40,8 +43,8 @@ void Lane::submit(Request request) {
 }
 
 void Lane::clear() {
-  local_.reset();
-  worker_.reset();
+  disposal_.take(local_);
+  disposal_.take(worker_);
   worker_in_use_ = false;
   forget_results();
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "base/disposal.hpp"
 #include "live/runner.hpp"
 
 namespace rngscope {
@@ -33,12 +34,13 @@ class Lane {
   std::function<void()> wake_window_;
   std::mutex mutex_;
   std::optional<Results> arrived_;
-  std::uint64_t oldest_wanted_ = 0;  // Earlier revisions come from a runner that was replaced.
+  std::uint64_t oldest_wanted_ = 0;
 
   std::uint64_t revision_ = 0;
   Results results_;
   Backend worker_backend_ = Backend::cpu;
   bool worker_in_use_ = false;
+  Disposal disposal_;
   std::unique_ptr<Runner> local_;
   std::unique_ptr<Runner> worker_;
 };

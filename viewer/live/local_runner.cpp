@@ -8,7 +8,6 @@
 
 #include "analysis/experiment.hpp"
 #include "base/parallel.hpp"
-#include "engine/array_source.hpp"
 #include "engine/module.hpp"
 #include "live/failure.hpp"
 #include "live/live_check.hpp"
@@ -32,10 +31,7 @@ bool same_program(const Request& a, const Request& b) {
 // The check picks its own shapes, so changing the scene's does not start it again.
 CheckOptions check_options(const Request& request) {
   CheckOptions options{.settings = request.scene.run, .every_size = true, .timed = false};
-  if (request.kernel.is_array)
-    options.shape = {options.settings.threads, options.settings.draws,
-                     array_shape(request.kernel, options.settings).launches};
-  options.settings.threads = options.settings.draws = 0;
+  if (!request.kernel.is_array) options.settings.threads = options.settings.draws = 0;
   return options;
 }
 
@@ -156,11 +152,10 @@ class LocalRunner final : public Runner {
 
   // Called after the first pictures, so that the check does not hold them up.
   void judge(const Request& request) {
-    const CheckOptions options = check_options(request);
-    if (!request.judged || (checking_ && options.shape != judging_.shape)) forget_verdict();
+    if (!request.judged) forget_verdict();
     if (!request.judged || !experiment_ || std::exchange(checking_, true)) return;
-    judging_ = options;
-    check_.start(program_, options);
+    judging_ = check_options(request);
+    check_.start(program_, judging_);
   }
 
   bool take_verdict() {

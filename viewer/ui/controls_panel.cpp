@@ -1,6 +1,8 @@
 #include "ui/controls_panel.hpp"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "engine/gpu.hpp"
 #include "ui/setting_widgets.hpp"
@@ -23,17 +25,20 @@ std::optional<Backend> ControlsPanel::draw(Session& session, bool anonymous) {
   if (!anonymous) parameter_widgets(session);
   // What does not fit on the first line is folded away.
   const std::string more = unfolded_ ? "Less ▴" : "More ▾";
-  std::vector<const char*> folded{"seed", "threads", "draws", "block", "launches", "streams"};
+  const std::string_view set_before = std::exchange(just_set_, {});
+  std::vector<std::string_view> folded{"seed", "threads", "draws", "block", "launches", "streams"};
   const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - button_width(more) - px(28);
   while (folded.size() > 3 &&
          ImGui::GetItemRectMax().x + scene_setting_width(session, folded.front()) < right) {
-    scene_setting_widget(session, folded.front());
+    if (scene_setting_widget(session, folded.front())) just_set_ = folded.front();
     folded.erase(folded.begin());
   }
+  // A longer number may no longer fit, and must not vanish from under the hand.
+  unfolded_ |= std::ranges::count(folded, set_before) != 0;
   same_line_if_room(button_width(more));
   if (button(more + "###more", {}, Emphasis::quiet)) unfolded_ = !unfolded_;
   if (!unfolded_) return std::nullopt;
-  for (const char* name : folded) scene_setting_widget(session, name);
+  for (const std::string_view name : folded) scene_setting_widget(session, name);
   if (!integers) scene_setting_widget(session, "range");
   if (!find_gpu().gpu) return std::nullopt;
   same_line_if_room(px(80));

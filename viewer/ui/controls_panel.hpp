@@ -13,6 +13,7 @@ class ControlsPanel {
 
  private:
   bool unfolded_ = false;
+  std::string_view just_set_;
 };
 
 }  // namespace rngscope

@@ -63,7 +63,7 @@ bool CostPanel::update(const std::optional<std::string>& study) {
       (!reading.started || (switched && (reading.rows.empty() || reading.rows.back().progress < 1)));
   if (starts) meter_.start(session_, *study);
   const bool changed = meter_.update() || starts || switched;
-  if (*study == "sweep") {
+  if (*study == "sweep" && (std::exchange(shown_, &reading) != &reading || changed)) {
     std::vector<Uploader::Job> none_needed;
     sweeps_[0].show(std::make_shared<const Figure>(sweep_figure(reading.rows)), none_needed);
     if (switched) sweeps_[1].show(std::make_shared<const Figure>(sweep_figure(recorded_)), none_needed);

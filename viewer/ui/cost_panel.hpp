@@ -26,6 +26,7 @@ class CostPanel {
   CostMeter meter_;
   std::optional<std::string> study_;
   std::vector<CostRow> recorded_;
+  const CostMeter::Reading* shown_ = nullptr;
   std::array<FigureView, 2> sweeps_;
 };
 

@@ -45,14 +45,22 @@ struct Events {
   ~Events() { ImGui_ImplGlfw_Shutdown(); }
 };
 
+bool input_waits() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
+
 // Holds the frame rate down where the driver does not wait for the monitor, and measures it.
 class Pace {
  public:
   void end_frame(bool by_hand) {
-    // A software renderer would take the cores that sampling needs.
-    const auto period = std::chrono::microseconds(software_ && !by_hand ? 33'333 : 16'000);
+    constexpr std::chrono::milliseconds period(16);
     std::this_thread::sleep_until(due_);
-    const Clock::time_point now = Clock::now();
+    Clock::time_point now = Clock::now();
+    // A software renderer would take the cores that sampling needs, so it rests until there is input.
+    if (software_ && !by_hand) {
+      due_ += period;
+      for (; now < due_ && !input_waits(); now = Clock::now())
+        glfwWaitEventsTimeout(std::chrono::duration<double>(due_ - now).count());
+      due_ = std::min(due_, now);
+    }
     due_ = std::max(due_ + period, now + period / 2);
     ++frames_;
     if (const std::chrono::duration<double> counted = now - since_; counted.count() > 0.5) {
@@ -98,6 +106,7 @@ void run_viewer(const ViewerOptions& options) {
   Events events(window.handle());
   Workspace workspace(options, backend.get());
   Pace pace;
+  int frames_by_hand = 0;
 
   for (int frames_due = 1; glfwWindowShouldClose(window.handle()) == GLFW_FALSE;) {
     if (frames_due > 0 || workspace.files().has_queued()) {
@@ -108,12 +117,12 @@ void run_viewer(const ViewerOptions& options) {
       glfwWaitEvents();
     }
     const bool input =
-        std::exchange(events.exposed, false) || !events.dropped.empty() ||
-        !ImGui::GetCurrentContext()->InputEventsQueue.empty() || ImGui::IsAnyMouseDown() ||
+        std::exchange(events.exposed, false) || !events.dropped.empty() || input_waits() ||
+        ImGui::IsAnyMouseDown() ||
         (ImGui::GetIO().WantTextInput && std::ranges::any_of(ImGui::GetIO().KeysData, &ImGuiKeyData::Down));
     for (const Path& file : std::exchange(events.dropped, {})) workspace.files().open(file);
     if (workspace.update()) frames_due = std::max(frames_due, settling_frames);
-    if (input) frames_due = settling_frames;
+    if (input) frames_due = frames_by_hand = settling_frames;
     window.set_full_screen(workspace.presenting());
     if (glfwGetWindowAttrib(window.handle(), GLFW_ICONIFIED) == GLFW_TRUE) frames_due = 0;
     if (frames_due == 0) continue;
@@ -128,7 +137,8 @@ void run_viewer(const ViewerOptions& options) {
     }
     glfwSwapBuffers(window.handle());
     outline::write();
-    pace.end_frame(input);
+    pace.end_frame(frames_by_hand > 0);
+    frames_by_hand = std::max(frames_by_hand - 1, 0);
   }
 }
 

@@ -74,12 +74,14 @@ float scene_setting_width(const Session& session, std::string_view name) {
   return px(17) + text_width(name) + control_width(scene_setting(name), session.scene());
 }
 
-void scene_setting_widget(Session& session, std::string_view name) {
+bool scene_setting_widget(Session& session, std::string_view name) {
   const Setting<Scene>& setting = scene_setting(name);
   const float width = control_width(setting, session.scene());
   lead_in(name, setting.help, width);
-  if (const auto text = value_widget(setting, session.scene(), width)) set(session, name, *text);
+  const auto text = value_widget(setting, session.scene(), width);
+  if (text) set(session, name, *text);
   if (setting.choices.empty()) tooltip(setting.help + ". Type 4096, 2^12, 4e3 or 0x1000.");
+  return text.has_value();
 }
 
 void range_widget(Session& session) {

@@ -8,7 +8,7 @@
 namespace rngscope {
 
 // These follow the last item on its line while there is room.
-void scene_setting_widget(Session& session, std::string_view name);
+bool scene_setting_widget(Session& session, std::string_view name);  // Whether the user has just set it.
 float scene_setting_width(const Session& session, std::string_view name);
 void range_widget(Session& session);
 void speed_widget(Session& session);

@@ -29,6 +29,15 @@ constexpr std::array matching_symptoms{
     Symptom::twins,          Symptom::launch_replay, Symptom::thread_overlap, Symptom::launch_overlap,
     Symptom::stream_repeats, Symptom::seed_replay,   Symptom::seed_overlap};
 
+// An array can be checked only in its own shape.
+CheckOptions fitted(CheckOptions options, const Source& source) {
+  const auto stored = source.stored_launches();
+  if (!stored) return options;
+  const std::uint64_t given = options.shape ? options.shape->launches : 0;
+  options.shape = {options.settings.threads, options.settings.draws, given != 0 ? given : *stored};
+  return options;
+}
+
 std::array<std::uint64_t, 6> seeds_to_compare(std::uint64_t seed) {
   return {seed,
           seed + 1,
@@ -42,7 +51,7 @@ std::array<std::uint64_t, 6> seeds_to_compare(std::uint64_t seed) {
 
 Check::Check(const Source& source, CheckOptions options, std::stop_token stop)
     : source_(source),
-      options_(std::move(options)),
+      options_(fitted(std::move(options), source)),
       stop_(std::move(stop)),
       binning_(source.signature().promise, options_.settings.range, -1),
       // On a GPU a first look would cost nearly as much as the check.

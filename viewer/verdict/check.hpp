@@ -15,7 +15,7 @@ namespace rngscope {
 inline constexpr double false_alarm_chance = 1e-6;
 
 struct CheckOptions {
-  RunSettings settings;  // Its threads and draws are not used.
+  RunSettings settings;  // Its threads and draws are used only for an array.
   std::optional<GivenShape> shape;
   bool every_size = false;  // Also the sizes between the first look and the default, for a live verdict.
   bool timed =

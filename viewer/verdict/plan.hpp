@@ -15,8 +15,6 @@ struct GivenShape {
   std::uint32_t threads = 0;
   std::uint32_t draws = 0;
   std::uint64_t launches = 0;  // 0 picks enough to compare.
-
-  bool operator==(const GivenShape&) const = default;
 };
 
 // One run of the kernel, and the parts of it that are kept for the tests.
