@@ -5,7 +5,7 @@ summary = """
 curand_uniform can be exactly 1. Cut down to a whole \
 number, that gives range itself, about once in 33 million \
 draws."""
-marks = ["to_range(curand_uniform"]
+marks = ["case 0:", "case 1:"]
 
 [parameters.method]
 default = "truncate"

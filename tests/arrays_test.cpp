@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <fstream>
 
+#include "base/error.hpp"
 #include "base/mix.hpp"
+#include "engine/source.hpp"
+#include "scene/scene_file.hpp"
 #include "support/sandbox.hpp"
 
 namespace rngscope::tests {
@@ -106,6 +110,15 @@ TEST_F(Arrays, WhatCannotBeReadIsExplained) {
   EXPECT_THAT(refused(replaced(dice, "40, 100), }   ", "2,2,10,100), }")), HasSubstr("not (draws, threads)"));
   EXPECT_THAT(refused("PK\3\4 an archive"), HasSubstr("numpy.save"));
   EXPECT_THAT(refused(""), HasSubstr("empty"));
+}
+
+TEST_F(Arrays, OneThatIsSavedAgainWhileOpenIsReported) {
+  const Path file = write("a.npy", npy("<u4", "400, 100", filled<std::uint32_t>(40000, mix)));
+  const Kernel array = load_kernel(file);
+  const RunSettings run = default_scene(array).run;
+  const auto sampler = start_sampler(*open_source(array, run, Backend::cpu), run);
+  std::ofstream(file) << "begun again";
+  EXPECT_THAT([&] { sampler->advance(); }, ::testing::ThrowsMessage<Error>(HasSubstr("a.npy has changed")));
 }
 
 }  // namespace

@@ -86,6 +86,16 @@ TEST_P(Classroom, PresentsWithAClicker) {
   wait_for("step", "what-will-the-picture-be");
 }
 
+TEST_P(Classroom, SlidesCarryTheirLinksAndAnExercisesCode) {
+  write("talk.toml", "steps = ['2/the-size-of-a-bump', '7/your-turn']");
+  start({"--present", "talk.toml"});
+  wait_for("picture 1 caption", "600 samples");
+  click("scene:more");
+  wait_for("picture 1 caption", "60,000 samples");
+  press("Next");
+  wait_for("slide code", "return word % rows;");
+}
+
 TEST_P(Classroom, HidesAMysterysSourceUntilTheGuess) {
   start({"--lesson", "12/name-the-fault"});
   for (int round = 1; round <= 5; ++round) {

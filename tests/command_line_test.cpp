@@ -109,10 +109,11 @@ TEST_F(CommandLine, ScenesSurviveSavingWhateverTheirSettings) {
 }
 
 TEST_F(CommandLine, ASceneTypedOnWindowsReadsLikeFlags) {
-  write("s.toml",
-        "\xEF\xBB\xBFkernel = 'modulo'\r\nthreads = \"2^6\"\r\ndraws = 1e1\r\nrange = 0x7\r\n[set]\r\nbits = "
+  write("S.TOML",
+        "\xEF\xBB\xBFversion = '1'\r\nkernel\u00A0= 'modulo'\r\nthreads = \"2^6\"\r\ndraws = 1e1\r\nrange = "
+        "0x7\r\n[set]\r\nbits = "
         "4\r\n");
-  EXPECT_EQ(dump({"s.toml"}),
+  EXPECT_EQ(dump({"S.TOML"}),
             dump({"modulo", "--threads", "64", "--draws", "10", "--range", "7", "--set", "bits=4"}));
   write("typo.toml", "kernel = 'modulo'\n\nthread = 4\n");
   EXPECT_THAT(refusal({"dump", "typo.toml"}),

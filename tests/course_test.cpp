@@ -100,6 +100,7 @@ TEST_F(TheCourse, ATeachersMistakeIsPlacedAndSparesTheOtherLessons) {
   EXPECT_THAT(rngscope({"verify", "13"}).out, HasSubstr("lesson.md:15: picture 1 says"));
   for (const auto& [from, to, complaint] :
        {std::tuple{"wang-hash", "wang-hsh", "lesson.md:13: unknown kernel"},
+        {"## ", "##", "needs a space after its ##"},
         {"says =", "sayz =", "lesson.md:17: unknown key"},
         {"picture = 1", "picture = = 1", "lesson.md:16: "},
         {"javascript:alert(1)", "scene:x", "lesson.md:7: this step has no [links.x]"}}) {

@@ -5,6 +5,7 @@
 
 #include "analysis/bit_counts.cuh"
 #include "analysis/picture.hpp"
+#include "base/text.hpp"
 
 namespace rngscope {
 namespace {
@@ -69,7 +70,8 @@ class Avalanche final : public Picture {
   Figure figure(const Look&, const Feed&) const override {
     Figure figure{.title = "Avalanche",
                   .healthy = "Healthy: faint, as any input bit flips half of the output.",
-                  .caption = fmt::format("{}; seed: 1 launch, thread id: {}", draws_name(window_), launches_),
+                  .caption = fmt::format("{} × {}{}", draws_name(window_), counted(launches_, "launch"),
+                                         launches_ > 1 ? " (1 for the seed)" : ""),
                   .x = index_axis("seed bit 0–63; thread id from 64", 0, seed_bits + thread_bits_),
                   .y = index_axis("output bit", 0, binning_.bits())};
     std::vector<double> chances(binning_.bits());

@@ -47,7 +47,8 @@ class Histogram final : public Picture {
     const std::vector<Bin> bins = join(cells, look.bins != 0 ? look.bins : automatic_bins(total));
     const bool residuals = look.show == HistogramShow::residuals;
 
-    Figure figure{.title = of_differences() ? "Histogram of differences" : "Histogram",
+    Figure figure{.title = std::string(of_differences() ? "Histogram of differences" : "Histogram") +
+                           (look.show == HistogramShow::residuals ? ", in σ" : ""),
                   .healthy = "Healthy: the bars end inside the band.",
                   .x = value_axis(counts_.binning(), x_label()),
                   .y = {residuals ? "σ from chance" : "count", 0, 0, !residuals},

@@ -81,6 +81,16 @@ struct ShadeCells {
   }
 };
 
+std::string scatter_title(const Offset& offset) {
+  for (const auto& [alone, name] : {std::pair{Offset{.seed = offset.seed}, "seeds"},
+                                    {Offset{.launch = offset.launch}, "launches"},
+                                    {Offset{.thread = offset.thread}, "threads"},
+                                    {Offset{.draw = offset.draw}, "draws"}}) {
+    if (offset == alone && !offset.none()) return fmt::format("Scatter of {}", name);
+  }
+  return "Scatter";
+}
+
 class Scatter final : public Picture {
  public:
   Scatter(Workbench& bench, const Selection& selection)
@@ -104,7 +114,7 @@ class Scatter final : public Picture {
 
   Figure figure(const Look& look, const Feed&) const override {
     const Binning& binning = counts_.binning();
-    Figure figure{.title = "Scatter",
+    Figure figure{.title = scatter_title(selection().offset),
                   .healthy = "Healthy: even grain, no lines or clumps.",
                   .caption = counted(pairs_, "pair") + window_note_,
                   .x = value_axis(binning, sample_name(binning)),

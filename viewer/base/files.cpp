@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -24,6 +26,8 @@ Path xdg_folder(const char* variable, std::string_view under_home) {
 }
 
 }  // namespace
+
+std::string ending_of(const Path& file) { return boost::to_lower_copy(file.extension().string()); }
 
 std::string read_bytes(const Path& file, std::size_t limit) {
   std::error_code error;
@@ -47,7 +51,7 @@ std::string read_text(const Path& file) {
     if (bytes[at] == '\r' && bytes[at + 1] == '\n') continue;
     text += bytes[at] == '\r' ? '\n' : bytes[at];
   }
-  return text;
+  return boost::replace_all_copy(text, "\u00A0", " ");
 }
 
 OutputFile::OutputFile(const Path& destination) : destination_(destination) {

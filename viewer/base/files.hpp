@@ -11,9 +11,13 @@ using Path = std::filesystem::path;
 
 inline constexpr std::size_t max_text_bytes = std::size_t{256} * 1024;
 
+// ".toml", in lower case.
+std::string ending_of(const Path& file);
+
 std::string read_bytes(const Path& file, std::size_t limit);
 
-// A UTF-8 file without its byte-order mark, with "\n" ending each line.
+// A UTF-8 file without its byte-order mark, with "\n" ending each line. No-break spaces, which come
+// with text from web pages, read as spaces.
 std::string read_text(const Path& file);
 
 // Sets errno when it fails.

@@ -84,7 +84,7 @@ int run_bench(const Invocation& invocation) {
   if (framed.target.empty()) framed.target = "correct";
   if (invocation.has("study")) return run_studies(framed);
   const Backend backend = choose_backend(invocation.backend());
-  if (Path(framed.target).extension() != ".toml") {
+  if (ending_of(framed.target) != ".toml") {
     framed.flags.try_emplace("threads", 1, backend == Backend::cuda ? "2^18" : "2^14");
     framed.flags.try_emplace("draws", 1, backend == Backend::cuda ? "1024" : "64");
   }

@@ -72,7 +72,7 @@ int run_dump(const Invocation& invocation) {
   if (!sampler->caveat().empty()) fmt::print(stderr, "note: {}\n", sampler->caveat());
   std::optional<OutputFile> file;
   if (!path.empty()) file.emplace(path);
-  if (path.extension() == ".npy")
+  if (ending_of(path) == ".npy")
     file->write(npy_header(program.signature().promise, launches, run.draws, run.threads));
   Pipeline pipeline([&](std::string_view bytes) { file ? file->write(bytes) : invocation.print(bytes); });
   for (std::uint64_t launch = 0; launches == 0 || launch < launches; ++launch) {

@@ -14,8 +14,8 @@ int run_render(const Invocation& invocation) {
   Subject subject = read_subject(invocation);
   Scene& scene = subject.scene;
   const Path file = invocation.value("output");
-  const bool as_png = file.extension() == ".png";
-  if (!as_png && file.extension() != ".csv")
+  const bool as_png = ending_of(file) == ".png";
+  if (!as_png && ending_of(file) != ".csv")
     throw Error("render writes a .png or a .csv file, not {}", file.string());
   if (invocation.has("launches") && scene.launches == 0) throw Error("render needs --launches of 1 or more");
   scene.launches = std::max<std::uint64_t>(scene.launches, 1);

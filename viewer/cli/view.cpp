@@ -20,7 +20,7 @@ int run_view(const Invocation& invocation) {
     Invocation named = invocation;
     if (named.target.empty()) named.target = "correct";
     options.scene = read_subject(named).scene;
-    if (Path(named.target).extension() == ".toml") options.scene_file = named.target;
+    if (ending_of(named.target) == ".toml") options.scene_file = named.target;
   }
   if (invocation.has("geometry")) {
     const std::string geometry = invocation.value("geometry");

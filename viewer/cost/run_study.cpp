@@ -51,12 +51,16 @@ class Planner {
   }
 
   std::vector<Task> map() const {
-    return each({built_in("A state for each element", "correct", 1 << 20, 1),
-                 built_in("16,384 threads, 64 each", "correct", 1 << 14, 64),
-                 built_in("1,024 threads, a row each", "correct", 1 << 10, 1024),
-                 built_in("Philox, a thread for each element", "philox-stateless", 1 << 20, 1),
-                 built_in("Philox, 16,384 threads", "philox-stateless", 1 << 14, 64)},
-                1 << 14, 64, [](const Cost& cost) { return plus(cost.setup, cost.launch); });
+    std::vector<Task> tasks =
+        each({built_in("A state for each element", "correct", 1 << 20, 1),
+              built_in("16,384 threads, 64 each", "correct", 1 << 14, 64),
+              built_in("1,024 threads, a row each", "correct", 1 << 10, 1024),
+              built_in("Philox, a thread for each element", "philox-stateless", 1 << 20, 1),
+              built_in("Philox, 16,384 threads", "philox-stateless", 1 << 14, 64)},
+             1 << 14, 64, [](const Cost& cost) { return plus(cost.setup, cost.launch); });
+    // A million set-ups take a CPU seconds, so the other rows come first.
+    if (!on_gpu()) std::ranges::reverse(tasks);
+    return tasks;
   }
 
   std::vector<Task> state() const {

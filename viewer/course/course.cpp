@@ -79,7 +79,7 @@ std::string Course::address(Position position) const {
 }
 
 Playlist Course::find_playlist(const std::string& name) const {
-  if (Path(name).extension() == ".toml") return read_playlist(name, *this);
+  if (ending_of(name) == ".toml") return read_playlist(name, *this);
   std::vector<std::string> ids;
   std::ranges::transform(playlists, std::back_inserter(ids), &Playlist::id);
   return playlists[find_name("playlist", name, ids)];
@@ -111,8 +111,7 @@ Course load_course() {
     });
   }
   for (const Path& file : entries("lessons/playlists")) {
-    if (file.extension() == ".toml")
-      attempt([&] { course.playlists.push_back(read_playlist(file, course)); });
+    if (ending_of(file) == ".toml") attempt([&] { course.playlists.push_back(read_playlist(file, course)); });
   }
   return course;
 }

@@ -56,6 +56,9 @@ class LessonReader {
       begin_step(passage);
     } else if (passage.kind == Passage::Kind::code && passage.marker == "toml") {
       take_data(parse_toml(std::string(passage.source_line, '\n') + passage.code, lesson_.file().string()));
+    } else if (!is_heading && !passage.spans.empty() && passage.spans.front().text.starts_with("##") &&
+               !passage.spans.front().code) {
+      fail(passage.source_line, "a heading needs a space after its ##");
     } else if (lesson_.steps.empty()) {
       if (lesson_.blurb.empty()) lesson_.blurb = std::move(passage.spans);
     } else {

@@ -1,6 +1,7 @@
 #include "engine/array_source.hpp"
 
 #include <fmt/ranges.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -29,7 +30,9 @@ class ArrayFile {
  public:
   explicit ArrayFile(const Path& file) try {
     if (std::filesystem::file_size(file) == 0) throw Error("it is empty");
-    region_ = {mapping::file_mapping(file.c_str(), mapping::read_only), mapping::read_only};
+    file_ = {file.c_str(), mapping::read_only};
+    first_seen_ = version();
+    region_ = {file_, mapping::read_only};
     layout_ = read_npy_layout({static_cast<const char*>(region_.get_address()), region_.get_size()});
     if (layout_.shape.empty() || layout_.shape.size() > 3 || layout_.items == 0) {
       throw Error("its shape is ({}), and not (draws, threads) or (launches, draws, threads)",
@@ -42,6 +45,9 @@ class ArrayFile {
   }
 
   const NpyLayout& layout() const { return layout_; }
+
+  // numpy.save rewrites a file in place, and reading a mapping past the file's new end is fatal.
+  bool changed() const { return version() != first_seen_; }
 
   // An item's bits, in this machine's byte order.
   std::uint64_t raw(std::uint64_t item) const {
@@ -71,6 +77,16 @@ class ArrayFile {
   }
 
  private:
+  using Version = std::array<std::int64_t, 3>;
+
+  Version version() const {
+    struct stat status{};
+    fstat(file_.get_mapping_handle().handle, &status);
+    return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  }
+
+  mapping::file_mapping file_;
+  Version first_seen_{};
   mapping::mapped_region region_;
   NpyLayout layout_;
 };
@@ -108,6 +124,10 @@ class ArrayReading {
     if (draws > max_draws || lengths_[2] > max_threads)
       throw Error("{} has more than {} draws or threads", name_, with_commas(max_draws));
     return {lengths_[0], static_cast<std::uint32_t>(draws), static_cast<std::uint32_t>(lengths_[2])};
+  }
+
+  void require_unchanged() const {
+    if (file_.changed()) throw Error("{} has changed; open it again", name_);
   }
 
   Promise promise() const {
@@ -197,6 +217,7 @@ class ArraySampler final : public Sampler {
     const std::int64_t across = (threads_ + tile - 1) / tile;
     in_parallel(across * ((draws_ + tile - 1) / tile), 16, [&](std::int64_t first, std::int64_t end) {
       for (std::int64_t at = first; at < end; ++at) {
+        if ((at - first) % 16 == 0) reading_->require_unchanged();
         for (std::int64_t draw = at / across * tile;
              draw < std::min<std::int64_t>(draws_, (at / across + 1) * tile); ++draw) {
           for (std::int64_t thread = at % across * tile;

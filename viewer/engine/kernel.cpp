@@ -111,7 +111,7 @@ std::vector<Kernel> read_built_in_kernels() {
   std::vector<Kernel> kernels;
   std::error_code error;
   for (const Path& file : std::filesystem::directory_iterator(folder, error)) {
-    if (file.extension() != ".cu") continue;
+    if (ending_of(file) != ".cu") continue;
     kernels.push_back(parse_kernel(file.stem(), file, read_text(file)));
     kernels.back().built_in = true;
   }
@@ -201,7 +201,7 @@ bool is_marked(std::string_view line, std::span<const std::string> marks) {
 
 Kernel load_kernel(const std::string& name_or_path) {
   if (const Path file = name_or_path; names_a_file(name_or_path)) {
-    if (file.extension() == ".npy") return describe_array(std::filesystem::absolute(file).lexically_normal());
+    if (ending_of(file) == ".npy") return describe_array(std::filesystem::absolute(file).lexically_normal());
     std::string text = read_text(file);
     return parse_kernel(file.filename(), std::filesystem::absolute(file).lexically_normal(), std::move(text));
   }

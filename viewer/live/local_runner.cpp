@@ -219,7 +219,7 @@ class LocalRunner final : public Runner {
   void publish(bool all_pictures) {
     const Scene& scene = experiment_->scene();
     const bool images_due = all_pictures || experiment_->done() ||
-                            experiment_->launches() == results_.launches ||
+                            (scene.speed != 0 && scene.speed < 2 * scene.run.launch_samples()) ||
                             Clock::now() - images_at_ > image_period;
     if (images_due) images_at_ = Clock::now();
     results_.figures.resize(scene.pictures.size());

@@ -102,7 +102,8 @@ void apply_table(Scene& scene, const toml::table& table, std::string_view origin
 }
 
 Scene scene_from_table(const toml::table& table, std::string_view origin, const Path& folder) {
-  if (table.contains("version") && table["version"].value<std::int64_t>() != format_version) {
+  if (table.contains("version") &&
+      parse_count(scalar_text(*table.get("version"), "version")) != format_version) {
     throw Error("{}: this rngscope reads scenes of version {}; a newer one may open it", origin,
                 format_version);
   }

@@ -128,10 +128,11 @@ void CostPanel::draw_bars(const StudyInfo& study,
 
   ImGui::BeginChild("bars", {0, 0});
   {
-    const UseFont small(Font::regular, rows.size() > 14 ? small_text : small_text + 1);
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float height =
-        std::clamp(std::floor(room.y / static_cast<float>(rows.size() + 2)), px(small_text + 2), px(40));
+        std::clamp(std::floor(room.y / static_cast<float>(rows.size() + 1)), px(small_text - 2), px(40));
+    const UseFont small(Font::regular, std::min(std::floor(100 * height / px(100)) - 1,
+                                                rows.size() > 14 ? small_text : small_text + 1));
     float names = px(100);
     for (const CostRow* const row : rows) names = std::max(names, text_width(row->label) + px(14));
     const float notes = px(92);

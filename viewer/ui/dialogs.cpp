@@ -66,7 +66,7 @@ void FileDialog::enter(const Path& folder) {
     if (name.starts_with('.')) continue;
     if (entry->is_directory(unreadable)) {
       entries_.push_back(name + "/");
-    } else if (std::ranges::count(endings_, entry->path().extension().string()) != 0) {
+    } else if (std::ranges::count(endings_, ending_of(entry->path())) != 0) {
       entries_.push_back(name);
     }
   }
@@ -100,7 +100,7 @@ bool FileDialog::accept() {
     name_.clear();
     return false;
   }
-  if (saving_ && file.extension() != endings_.front()) file += endings_.front();
+  if (saving_ && ending_of(file) != endings_.front()) file += endings_.front();
   const bool confirmed = std::exchange(chosen_, file) == file;
   if (!saving_ || confirmed || !fs::exists(file, missing)) return true;
   remark_ = fmt::format("{} exists. Save again to replace it.", file.filename().string());

@@ -106,10 +106,12 @@ void run_viewer(const ViewerOptions& options) {
   Events events(window.handle());
   Workspace workspace(options, backend.get());
   Pace pace;
+  bool paced = false;
   int frames_by_hand = 0;
 
   for (int frames_due = 1; glfwWindowShouldClose(window.handle()) == GLFW_FALSE;) {
-    if (frames_due > 0 || workspace.files().has_queued()) {
+    // Pacing may have used up the event that announces new results.
+    if (std::exchange(paced, false) || frames_due > 0 || workspace.files().has_queued()) {
       glfwPollEvents();
     } else if (const auto seconds = workspace.session().seconds_until_update()) {
       glfwWaitEventsTimeout(*seconds);
@@ -138,6 +140,7 @@ void run_viewer(const ViewerOptions& options) {
     glfwSwapBuffers(window.handle());
     outline::write();
     pace.end_frame(frames_by_hand > 0);
+    paced = true;
     frames_by_hand = std::max(frames_by_hand - 1, 0);
   }
 }

@@ -148,6 +148,9 @@ void FigureView::draw(const Painter& painter, const std::string& name, ImVec2 si
   ImGui::SetCursorScreenPos({corner.x, corner.y + plot.y});
   ImGui::Dummy({plot.x, caption_height()});
   if (!figure_ || !with_caption) return;
+  const UseFont fitting(Font::regular, std::clamp(std::floor(small_text * plot.x /
+                                                             std::max(text_width(figure_->caption), 1.0F)),
+                                                  small_text - 2, small_text));
   if (!draw_clipped({corner.x, corner.y + plot.y}, plot.x, figure_->caption, palette().muted))
     tooltip(figure_->caption);
   outline::add_item(name + " caption", figure_->caption);

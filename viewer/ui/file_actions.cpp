@@ -13,7 +13,7 @@ namespace rngscope {
 
 void FileActions::open(const Path& file) {
   session_.attempt([&] {
-    if (file.extension() == ".toml") return open_with_consent(read_scene(file), file.filename());
+    if (ending_of(file) == ".toml") return open_with_consent(read_scene(file), file.filename());
     if (session_.open_kernel(std::filesystem::absolute(file))) on_open_();
   });
 }

@@ -21,10 +21,10 @@ class LessonPanel {
 
   void draw_question(float size, bool with_reasons);
   void draw_mystery(float size);
+  void follow(const std::optional<std::string>& link);
 
  private:
   void draw_exercise();
-  void follow(const std::optional<std::string>& link);
 
   Tutor& tutor_;
   Deferred later_;

@@ -33,13 +33,19 @@ std::optional<PicturesPanel::SaveRequest> PicturesPanel::draw(Session& session, 
   // Alone, three or four pictures are larger in two rows, unless the pane is very wide.
   const std::size_t bands =
       kernels == 1 && count > 2 &&
-              room.y / 2 - px(count == 4 ? 70 : 110) > room.x / static_cast<float>(count) - gap
+              room.y / 2 - px(count == 4 ? 25 : 110) > room.x / static_cast<float>(count) - gap
           ? 2
           : 1;
   const std::size_t across = (count + bands - 1) / bands;
   const float band_height = room.y / static_cast<float>(bands);
+  const bool only_bars = std::ranges::all_of(
+      session.scene().pictures, [](const PictureSpec& one) { return one.kind == PictureKind::histogram; });
   const float width = std::min((room.x + gap) / static_cast<float>(across) - gap,
-                               std::max(band_height / static_cast<float>(kernels) * 1.25F, px(300)));
+                               std::max(band_height / static_cast<float>(kernels) *
+                                            (only_bars                    ? 2
+                                             : kernels == 1 && bands == 1 ? 1.05F
+                                                                          : 1.25F),
+                                        px(300)));
   const float margin = std::max(room.x + gap - static_cast<float>(across) * (width + gap), 0.0F) / 2;
   const float label_height = kernels == 2 ? px(22) : 0;
 

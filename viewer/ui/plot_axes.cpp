@@ -44,6 +44,8 @@ void set_up_axis(ImAxis which, const Axis& axis, ImPlotRange view, float pixels,
       ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoSideSwitch | (grid ? 0 : ImPlotAxisFlags_NoGridLines));
   const double ticks = std::clamp(pixels / px(which == ImAxis_X1 ? 46 : 30), 2.0F, 10.0F);
   double step = round_step(std::max(view.Size() / ticks, 1e-12));
+  // One tick alone gives no scale.
+  if (std::floor(view.Max / step + 1e-9) <= std::ceil(view.Min / step - 1e-9)) step = round_step(step * 0.39);
   if (axis.whole || axis.base != 0) step = std::max(step, 1.0);
   std::vector<double> places;
   std::vector<std::string> texts;

@@ -88,12 +88,12 @@ void range_widget(Session& session) {
   const Setting<Scene>& setting = scene_setting("range");
   const std::string typed = setting.get(session.scene());
   const float box = std::max(px(46), button_width(typed) + px(6));
-  lead_in("range", setting.help, px(114) + box);
+  lead_in("range", setting.help, px(80) + box);
   // The logarithm of a logarithm gives dice and percentages as much room as billions.
   const auto along = [](double range) { return std::log(std::log2(range)); };
   const auto most = static_cast<double>(setting.max);
   if (const auto moved =
-          slider("range slider", along(session.scene().run.range), 0, along(most), px(110), "")) {
+          slider("range slider", along(session.scene().run.range), 0, along(most), px(76), "")) {
     set(session, "range", fmt::to_string(std::min(round_count(std::exp2(std::exp(*moved))), setting.max)));
   }
   ImGui::SameLine(0, px(4));

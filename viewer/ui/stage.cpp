@@ -102,10 +102,9 @@ std::optional<std::string> Stage::draw_step(Tutor& tutor, ImVec2 corner, ImVec2 
       files_.ask_consent(tutor.unagreed_code(), "The lesson " + tutor.lesson().id,
                          [&tutor] { tutor.agree(); });
   } else if (!open) {
-    draw_curtain("Predict first",
-                 tutor.playlist() ? ""
-                 : step.question  ? "Pick an answer, and the experiment runs here."
-                                  : "Read the code. The experiment runs once you have made your prediction.");
+    draw_curtain("Predict first", tutor.playlist() ? ""
+                                  : step.question  ? "Pick an answer, and the experiment runs here."
+                                                   : "Read the code, then press Next for the question.");
   } else if (step.view == StepView::streams) {
     draw_stream_diagram(session_, step.streams);
   } else if (step.view == StepView::program) {

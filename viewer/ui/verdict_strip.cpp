@@ -94,12 +94,13 @@ std::optional<std::string> draw_verdict_strip(Session& session, bool with_button
   const float left = corner.x + px(20) + text_width(status);
   ImGui::PopFont();
   const float wrap = std::max(corner.x + width - buttons - left - px(4), px(60));
+  const std::string lines = wrapped(text, wrap);
   const ImVec2 size(
       width,
-      std::max(ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap).y, ImGui::GetFontSize()) + px(16));
+      std::max(ImGui::CalcTextSize(lines.c_str(), nullptr, false, wrap).y, ImGui::GetFontSize()) + px(16));
   canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, packed(faded(colour, 0.13F)), px(4));
   canvas.AddText(font(Font::bold), 0, {corner.x + px(12), corner.y + px(8)}, packed(colour), status.c_str());
-  canvas.AddText(nullptr, 0, {left, corner.y + px(8)}, packed(palette().text), text.c_str(), nullptr, wrap);
+  canvas.AddText(nullptr, 0, {left, corner.y + px(8)}, packed(palette().text), lines.c_str(), nullptr, wrap);
   outline::add("verdict", status + " " + text, corner, {corner.x + size.x, corner.y + size.y});
 
   std::optional<std::string> lesson;

@@ -17,9 +17,21 @@ void label(std::string_view text, const ImVec4& colour) {
   ImGui::PopStyleColor();
 }
 
+std::string wrapped(std::string_view text, float width) {
+  std::string lines(text);
+  for (std::size_t start = 0, space = 0, at = 0; at <= lines.size(); ++at) {
+    if (at < lines.size() && lines[at] != ' ' && lines[at] != '\n') continue;
+    if (space > start && text_width(text.substr(start, at - start)) > width)
+      lines[space] = '\n', start = space + 1;
+    space = at;
+    if (lines[at] == '\n') start = at + 1;
+  }
+  return lines;
+}
+
 void paragraph(std::string_view text, const ImVec4& colour) {
   ImGui::PushTextWrapPos(0);
-  label(text, colour);
+  label(wrapped(text, ImGui::GetContentRegionAvail().x), colour);
   ImGui::PopTextWrapPos();
 }
 
@@ -214,9 +226,9 @@ Callout::~Callout() {
 void banner(std::string_view name, std::string_view text, const ImVec4& colour) {
   {
     const Callout box(colour);
-    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() +
-                           std::max(ImGui::GetContentRegionAvail().x - px(8), px(40)));
-    label(text);
+    const float width = std::max(ImGui::GetContentRegionAvail().x - px(8), px(40));
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+    label(wrapped(text, width));
     ImGui::PopTextWrapPos();
   }
   outline::add_item(name, text);

@@ -18,6 +18,8 @@ void paragraph(std::string_view text, const ImVec4& colour);
 void heading(std::string_view text, float size = heading_text);
 void tooltip(std::string_view text);  // For the last item.
 void show_tooltip(std::string_view text);
+// Breaks lines at spaces. Dear ImGui would also break them inside "8.39" and "1,000".
+std::string wrapped(std::string_view text, float width);
 float text_width(std::string_view text);
 
 // Cuts each line short with an ellipsis where it would pass `width`. Returns whether it fitted.

@@ -34,6 +34,9 @@ std::string values_between(const Binning& binning, double from, double to) {
     return fmt::format("Words from {:#010x} to {:#010x}", static_cast<std::uint32_t>(from * 0x1p32),
                        static_cast<std::uint32_t>(to * 0x1p32 - 1));
   if (!binning.whole_numbers()) return fmt::format("Values from {:.6g} to {:.6g}", from, to);
+  // The ends are those of bins, which for a large range are far coarser than single values.
+  if (binning.width > 1000)
+    return fmt::format("Values from {} to {}", rounded_count(from + 0.5), rounded_count(to - 0.5));
   const std::string first = with_commas(std::llround(from + 0.5));
   return to - from < 1.5 ? "The value " + first
                          : fmt::format("Values from {} to {}", first, with_commas(std::llround(to - 0.5)));

@@ -85,7 +85,7 @@ std::string describe_extent(std::span<const Match> matches, const Offset& offset
   }
   if (nearly_all) return offset.thread == 0 ? ", in every thread" : ", and so on across the grid";
   return threads == 1 ? ""
-                      : fmt::format("; at least {} of {} do the like", with_commas(threads),
+                      : fmt::format(", and so on for at least {} of {}", with_commas(threads),
                                     counted(block.threads, "thread"));
 }
 
