@@ -4,7 +4,7 @@ family = "Modulo bias"
 summary = """
 Words from the last, incomplete round of the range are \
 thrown away and drawn again."""
-marks = ["while (word >= limit)"]
+marks = ["Wide limit =", "while (word >= limit)"]
 
 [parameters.bits]
 default = 8

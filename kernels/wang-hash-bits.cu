@@ -4,7 +4,7 @@ family = "Hashing"
 summary = """
 The top bit is never set, and neighbouring ids fall on a \
 lattice."""
-marks = ["= hash;"]
+marks = ["int hash =", "= hash;"]
 
 [defaults]
 threads = 2048

@@ -5,7 +5,7 @@ summary = """
 No state, no seed and a histogram that looks fine. But \
 every launch is the same, and a lattice hides behind the \
 digits."""
-marks = ["% launch.range"]
+marks = ["int hash =", "% launch.range"]
 
 [defaults]
 threads = 1000

@@ -50,7 +50,8 @@ void draw_stream_diagram(Session& session, StreamLayout layout) {
   const Diagram diagram = stream_diagram(session.scene(), layout);
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const ImVec2 corner(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y + px(14));
-  const float scale = std::clamp(std::min(room.x / Diagram::width, (room.y - px(14)) / 440), 0.3F, 6.0F);
+  const float scale = std::clamp(
+      std::min(room.x / Diagram::width, (room.y - px(14)) / std::max(diagram.height, 320.0F)), 0.3F, 6.0F);
   const Palette& p = palette();
   const std::array launches{p.accent, p.bad, p.good, p.keyword};
   ImDrawList& canvas = *ImGui::GetWindowDrawList();

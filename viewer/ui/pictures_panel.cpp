@@ -31,11 +31,11 @@ std::optional<PicturesPanel::SaveRequest> PicturesPanel::draw(Session& session, 
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float gap = px(16);
   // Alone, three or four pictures are larger in two rows, unless the pane is very wide.
-  const std::size_t bands =
-      kernels == 1 && count > 2 &&
-              room.y / 2 - px(count == 4 ? 25 : 110) > room.x / static_cast<float>(count) - gap
-          ? 2
-          : 1;
+  const std::size_t bands = kernels == 1 && count > 2 &&
+                                    room.y / 2 - px(count == 4 || options.brief ? 25 : 110) >
+                                        room.x / static_cast<float>(count) - gap
+                                ? 2
+                                : 1;
   const std::size_t across = (count + bands - 1) / bands;
   const float band_height = room.y / static_cast<float>(bands);
   const bool only_bars = std::ranges::all_of(

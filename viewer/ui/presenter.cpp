@@ -101,9 +101,9 @@ void draw_slide(Tutor& tutor, const Session& session, LessonPanel& panel, Stage&
                     !reading_code && !asking && !step.mystery && !step.exercise &&
                         (step.view == StepView::pictures || step.view == StepView::streams));
     if (page) {
-      draw_prose(step.before, slide_text - 2);
+      panel.follow(draw_prose(step.before, slide_text - 2));
       if (step.question) panel.draw_question(slide_text - 2, false);
-      if (step.question && !asking) draw_prose(step.after, slide_text - 2);
+      if (step.question && !asking) panel.follow(draw_prose(step.after, slide_text - 2));
       return;
     }
   }
@@ -111,7 +111,7 @@ void draw_slide(Tutor& tutor, const Session& session, LessonPanel& panel, Stage&
 
   const bool with_exercise = step.exercise && !tutor.needs_agreement();
   const float side = reading_code                    ? 0.45F
-                     : with_exercise                 ? 0.42F
+                     : with_exercise                 ? 0.52F
                      : asking                        ? 0.34F
                      : step.question || step.mystery ? 0.28F
                                                      : 0;
