@@ -10,6 +10,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "engine/gpu.hpp"
 #include "engine/program.hpp"

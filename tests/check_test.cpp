@@ -8,7 +8,7 @@
 #include "analysis/statistics.hpp"
 #include "base/mix.hpp"
 #include "course/course.hpp"
-#include "course/verification.hpp"
+#include "course/scene_run.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
 #include "support/sampling.hpp"

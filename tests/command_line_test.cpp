@@ -85,6 +85,12 @@ TEST_F(CommandLine, DumpWritesNpyAndStopsWithItsReader) {
       "30000000\n");
 }
 
+TEST_F(CommandLine, BuiltInKernelsAreNeverOverwritten) {
+  const Path shipped = checkout() / "kernels/not-there.cu";
+  for (const char* command : {"dump", "export"})
+    EXPECT_THAT(refusal({command, "correct", "-o", shipped}), HasSubstr("never overwritten"));
+}
+
 TEST_F(CommandLine, AFullDiskIsAnError) {
   EXPECT_THAT(refusal({"dump", "correct", "-o", "/dev/full"}), HasSubstr("No space left"));
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "course/progress.hpp"
 #include "engine/kernel.hpp"
@@ -117,6 +118,10 @@ TEST_F(TheCourse, ATeachersCodeRunsOnlyWithAgreement) {
   EXPECT_THAT(refusal({"verify", "13"}), HasSubstr("--trust"));
   EXPECT_THAT(refusal({"handout", "pages"}), HasSubstr("--trust"));
   EXPECT_THAT(output({"verify", "13", "--trust"}), HasSubstr("all true"));
+
+  // A lesson's own text can hold code too.
+  std::filesystem::copy(checkout() / "lessons/03-every-thread", path("data/rngscope/lessons/14-copy"));
+  EXPECT_THAT(rngscope({"verify", "14"}).err, HasSubstr("14-copy/lesson.md"));
 }
 
 TEST_F(TheCourse, TheHandoutHasFiguresFoldsAnswersAndKeepsTextAsText) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "engine/kernel.hpp"
 #include "support/window_driver.hpp"

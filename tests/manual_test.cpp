@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <regex>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "support/window_driver.hpp"
 

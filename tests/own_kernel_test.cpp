@@ -4,6 +4,7 @@
 #include <random>
 
 #include "base/diff.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "engine/toolchain.hpp"
 #include "support/sampling.hpp"
@@ -148,6 +149,7 @@ TEST_P(OwnKernel, ALoopThatDoesNotEndIsStopped) {
   EXPECT_THAT(
       failure_of(kernel_with(fmt::format("{}\nout(id, draw) = 0;", loop))),
       HasSubstr(on_gpu() ? "still running on the GPU" : "mine.cu:6: thread 3 of generate was still running"));
+  EXPECT_THAT(refusal({"check", "mine.cu"}), HasSubstr("still running"));
 }
 
 TEST_P(OwnKernel, AFloodOfPrintfIsStoppedAndALittleIsShown) {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "base/cuda_syntax.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "course/course.hpp"
 #include "course/progress.hpp"

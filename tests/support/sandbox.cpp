@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "base/folders.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "engine/gpu.hpp"

@@ -123,7 +123,7 @@ struct Binning {
   }
 
   RNGSCOPE_ANYWHERE std::uint32_t guard_cell(std::uint32_t invalid_word) const {
-    const bool is_float = promise == Promise::uniform || promise == Promise::normal;
+    const bool is_float = is_real(promise);
     if (is_float && (invalid_word & 0x7fffffff) > 0x7f800000) return cell_not_a_number;
     // With a range past 2^31, a set top bit is no sign of a negative int.
     return invalid_word >> 31 != 0 && (is_float || range <= 1U << 31) ? cell_below : cell_above;
@@ -131,7 +131,7 @@ struct Binning {
 
   // The sample as the kernel wrote it.
   RNGSCOPE_ANYWHERE double value(std::uint32_t word) const {
-    if (promise == Promise::uniform || promise == Promise::normal) return std::bit_cast<float>(word);
+    if (is_real(promise)) return std::bit_cast<float>(word);
     if (!valid(word) && guard_cell(word) == cell_below) return static_cast<std::int32_t>(word);
     return word;
   }

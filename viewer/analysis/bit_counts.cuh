@@ -5,6 +5,7 @@
 
 #include "analysis/for_each.cuh"
 #include "analysis/labels.hpp"
+#include "analysis/raster.hpp"
 #include "analysis/statistics.hpp"
 
 namespace rngscope {

@@ -35,7 +35,7 @@ class Bits final : public Picture {
   Figure figure(const Look&, const Feed&) const override {
     Figure figure{.title = "Bits",
                   .healthy = "Healthy: faint. Strong colour is a lopsided bit.",
-                  .caption = window_size(window_, launches_),
+                  .caption = shape_name(window_.threads(), window_.draws(), launches_),
                   .x = index_axis("draw", window_.first_draw, window_.draws()),
                   .y = index_axis("bit", 0, binning_.bits())};
     std::vector<double> chances(binning_.bits());

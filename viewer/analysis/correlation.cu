@@ -6,7 +6,7 @@
 #include "analysis/labels.hpp"
 #include "analysis/picture.hpp"
 #include "analysis/products.hpp"
-#include "base/text.hpp"
+#include "analysis/raster.hpp"
 
 namespace rngscope {
 namespace {
@@ -124,7 +124,7 @@ class Correlation final : public Picture {
     if (sums_.empty())
       return {.title = figure.title, .healthy = figure.healthy, .caption = "no sample has a partner"};
 
-    figure.caption = window_size(window_, launches_) + "\n";
+    figure.caption = shape_name(window_.threads(), window_.draws(), launches_) + "\n";
     if (window_.first_draw != 0) figure.title += ", " + draws_name(window_);
     if (launches_ == 0) {
       figure.caption += "waiting for those to be drawn";

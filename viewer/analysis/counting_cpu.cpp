@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "analysis/counting.hpp"
+#include "base/parallel.hpp"
 #include "base/vectorised.hpp"
-#include "engine/gpu.hpp"
 
 namespace rngscope {
 namespace {

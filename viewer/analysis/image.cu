@@ -6,6 +6,7 @@
 #include "analysis/for_each.cuh"
 #include "analysis/labels.hpp"
 #include "analysis/picture.hpp"
+#include "analysis/raster.hpp"
 #include "base/text.hpp"
 
 namespace rngscope {

@@ -17,7 +17,7 @@ std::string draws_name(const Region& region);     // "draw 0" or "draws 0–63"
 std::string window_note(const RunSettings& run, DrawWindow window);
 
 // "256 threads × 32 draws × 5 launches"
-std::string window_size(const Region& window, std::uint64_t launches);
+std::string shape_name(std::uint64_t threads, std::uint64_t draws, std::uint64_t launches);
 
 // A line about the origin, anticlockwise from the x axis.
 Series circle(std::string label, double radius, double turns = 1);
@@ -27,10 +27,5 @@ Axis index_axis(std::string label, std::int64_t first, std::int64_t count);
 
 // How many neighbouring cells to join so that there are at most `bins`.
 std::uint32_t cells_per_bin(const Binning& binning, double bins);
-
-Raster make_raster(Backend backend, Raster::Scale scale, Axis x, int width, Axis y, int height, Axis value);
-
-// "furthest 4.2σ (chance: up to 5.3σ)"
-std::string furthest_note(const Raster& raster);
 
 }  // namespace rngscope

@@ -7,6 +7,7 @@
 #include "analysis/for_each.cuh"
 #include "analysis/labels.hpp"
 #include "analysis/picture.hpp"
+#include "analysis/raster.hpp"
 #include "analysis/statistics.hpp"
 #include "base/text.hpp"
 

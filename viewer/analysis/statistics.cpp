@@ -48,23 +48,32 @@ double ChiSquare::log10_p_even() const {
   return degrees == 0 ? 0 : log10_gamma_lower(degrees / 2.0, statistic / 2);
 }
 
+std::vector<std::size_t> join_neighbours(std::span<const double> totals, double least) {
+  std::vector<std::size_t> groups;
+  std::size_t group = 0;
+  double held = 0;
+  for (const double total : totals) {
+    if (held >= least) ++group, held = 0;
+    groups.push_back(group);
+    held += total;
+  }
+  if (held < least && group > 0) std::ranges::replace(groups, group, group - 1);
+  return groups;
+}
+
 ChiSquare chi_square(std::span<const double> observed, std::span<const double> expected, double fewest) {
   struct Group {
     double observed = 0;
     double expected = 0;
   };
-  std::vector<Group> groups(1);
+  const std::vector<std::size_t> group_of = join_neighbours(expected, fewest);
+  if (group_of.empty()) return {};
+  std::vector<Group> groups(group_of.back() + 1);
   for (std::size_t bin = 0; bin < observed.size(); ++bin) {
-    if (groups.back().expected >= fewest) groups.emplace_back();
-    groups.back().observed += observed[bin];
-    groups.back().expected += expected[bin];
+    groups[group_of[bin]].observed += observed[bin];
+    groups[group_of[bin]].expected += expected[bin];
   }
-  if (const Group last = groups.back(); last.expected < fewest) {
-    groups.pop_back();
-    if (groups.empty()) return {};
-    groups.back().observed += last.observed;
-    groups.back().expected += last.expected;
-  }
+  if (groups.front().expected < fewest) return {};
   ChiSquare result{.degrees = static_cast<int>(groups.size()) - 1};
   for (const Group& group : groups)
     result.statistic += std::pow(group.observed - group.expected, 2) / group.expected;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "engine/samples.hpp"
 
@@ -59,5 +60,8 @@ double log10_gamma_lower(double shape, double x);
 
 // "p = 0.54", "p = 3e-12" or "p < 1e-300".
 std::string describe_p(double log10_p);
+
+// The group of each entry, when neighbours are joined until each group's total reaches `least`.
+std::vector<std::size_t> join_neighbours(std::span<const double> totals, double least);
 
 }  // namespace rngscope

@@ -21,6 +21,8 @@ class Disposal {
           std::async(std::launch::async, [doomed = std::move(owner)]() mutable { doomed.reset(); }));
   }
 
+  void finish() { pending_.clear(); }
+
  private:
   std::vector<std::future<void>> pending_;  // Each waits for its thread when it is destroyed.
 };

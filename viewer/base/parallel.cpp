@@ -1,9 +1,12 @@
 #include "base/parallel.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 #include <sys/resource.h>
 
 namespace rngscope {
+
+int cpu_cores() { return tbb::this_task_arena::max_concurrency(); }
 
 void in_parallel(std::int64_t count, std::int64_t grain,
                  const std::function<void(std::int64_t, std::int64_t)>& work) {

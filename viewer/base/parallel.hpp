@@ -5,6 +5,8 @@
 
 namespace rngscope {
 
+int cpu_cores();
+
 // Splits 0 up to `count` among all cores, in pieces of about `grain` or more.
 void in_parallel(std::int64_t count, std::int64_t grain,
                  const std::function<void(std::int64_t first, std::int64_t end)>& work);

@@ -160,4 +160,8 @@ std::size_t find_name(std::string_view what, std::string_view name, std::span<co
   throw Error("unknown {} '{}'; did you mean {}?", what, name, fmt::join(near, ", "));
 }
 
+int line_at(std::string_view text, std::size_t offset) {
+  return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
+}
+
 }  // namespace rngscope

@@ -26,4 +26,6 @@ std::string counted(std::uint64_t count, std::string_view noun);  // 1 launch, 1
 // The position of `name` among `names`. Throws an error that lists the near ones.
 std::size_t find_name(std::string_view what, std::string_view name, std::span<const std::string> names);
 
+int line_at(std::string_view text, std::size_t offset);  // Counts from 1.
+
 }  // namespace rngscope

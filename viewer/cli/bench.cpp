@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"

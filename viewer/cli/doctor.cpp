@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "display/context.hpp"

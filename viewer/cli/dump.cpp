@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/folders.hpp"
 #include "cli/commands.hpp"
 #include "engine/npy.hpp"
 #include "engine/program.hpp"
@@ -65,6 +66,7 @@ int run_dump(const Invocation& invocation) {
     throw Error("--launches 0 never ends, so it cannot go to a file; pipe it instead");
   if (path.empty() && isatty(invocation.output) != 0)
     throw Error("dump writes raw bytes; pipe it, or add -o FILE.npy");
+  if (!path.empty()) require_not_shipped(path);
   require_safe_to_run(invocation, subject);
 
   const Program program(subject.kernel, run.generator, choose_backend(invocation.backend()));

@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/folders.hpp"
 #include "cli/commands.hpp"
 #include "engine/program.hpp"
 #include "scene/export_program.hpp"

@@ -98,8 +98,9 @@ void require_consent(const Invocation& invocation, const std::string& origin,
                      const std::map<Path, std::string>& files) {
   if (files.empty() || invocation.has("trust") || invocation.guarded) return;
   if (isatty(STDIN_FILENO) == 0) {
-    throw Error("{} would compile and run {}; read that code, then add --trust", origin,
-                files.begin()->first.string());
+    std::string names;
+    for (const auto& [file, text] : files) names += (names.empty() ? "" : ", ") + file.string();
+    throw Error("{} would compile and run {}; read that code, then add --trust", origin, names);
   }
   for (auto [file, text] : files) {
     // Control characters could hide lines from the reader.

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "base/error.hpp"
+#include "base/folders.hpp"
 #include "engine/compiler.hpp"
 #include "engine/module_text.hpp"
 #include "engine/program.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "engine/buffer.hpp"
 #include "engine/gpu.hpp"
 
 namespace rngscope {
@@ -72,11 +71,10 @@ Spread time_work(Backend backend, const std::function<void()>& work, const std::
   return spread_of(seconds);
 }
 
-Cost measure_cost(const Program& program, const RunSettings& settings, double budget,
-                  const std::stop_token& stop) {
+Cost measure_cost(const Program& program, const RunSettings& settings, double budget) {
   RunSettings timed = settings;
   timed.timed = true;
-  const auto sampler = open_sampler(program, timed, stop);
+  const auto sampler = open_sampler(program, timed, {});
   const auto finish = [&] { sampler->finish(); };
   const Signature signature = program.signature();
   Cost cost{.samples = static_cast<double>(settings.launch_samples()),

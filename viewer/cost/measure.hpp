@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <stop_token>
 #include <vector>
 
 #include "engine/program.hpp"
@@ -34,7 +33,6 @@ struct Cost {
   }
 };
 
-Cost measure_cost(const Program& program, const RunSettings& settings, double budget = 0.4,
-                  const std::stop_token& stop = {});
+Cost measure_cost(const Program& program, const RunSettings& settings, double budget = 0.4);
 
 }  // namespace rngscope

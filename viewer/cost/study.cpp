@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 
 namespace rngscope {

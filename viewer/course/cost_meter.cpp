@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/digest.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "engine/gpu.hpp"
 

@@ -29,7 +29,6 @@ class CostMeter {
 
   void start(const Session& session, const std::string& study);
   void cancel();
-  bool measuring() const { return command_ != nullptr; }
 
   // Returns whether there is anything new to draw.
   bool update();

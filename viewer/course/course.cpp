@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "course/fields.hpp"
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "engine/program.hpp"
 #include "verdict/check.hpp"
@@ -27,12 +28,11 @@ std::vector<std::uint32_t> first_launches(const Program& program, RunSettings se
 }
 
 Grade judge(const Exercise& exercise, const Kernel& kernel, const RunSettings& settings, Backend backend) {
-  constexpr std::array outputs{"Bits", "Uniform", "Integers", "Normal"};
   const Program program(kernel, settings.generator, backend);
   const Signature signature = program.signature();
   if (signature.promise != exercise.promise) {
-    return {"promise", fmt::format("The kernel promises {}.", outputs[std::size_t(signature.promise)]),
-            fmt::format("Keep `out` as {}: that is the task.", outputs[std::size_t(exercise.promise)])};
+    return {"promise", fmt::format("The kernel promises {}.", output_names[std::size_t(signature.promise)]),
+            fmt::format("Keep `out` as {}: that is the task.", output_names[std::size_t(exercise.promise)])};
   }
   if (exercise.max_state_bytes && signature.state_bytes > *exercise.max_state_bytes) {
     return {

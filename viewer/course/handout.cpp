@@ -7,8 +7,9 @@
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
+#include "base/folders.hpp"
 #include "course/html.hpp"
-#include "course/verification.hpp"
+#include "course/scene_run.hpp"
 #include "engine/source.hpp"
 #include "scene/export_program.hpp"
 #include "scene/scene_file.hpp"

@@ -128,7 +128,11 @@ std::map<Path, std::string> Lesson::own_code() const {
     for (const auto& [name, scene] : step.links) files.merge(foreign_code(scene));
     for (const MysteryCase& one : step.mystery.value_or(Mystery{}).cases)
       files.merge(foreign_code(one.scene));
-    if (step.exercise) files.merge(foreign_code({.kernel = solution_file()}));
+    if (!step.exercise) continue;
+    files.merge(foreign_code({.kernel = solution_file()}));
+    // Verifying the lesson compiles these too.
+    for (const WrongFix& fix : step.exercise->wrong_fixes)
+      files[file()] += fmt::format("// In the solution, in place of: {}\n{}\n", fix.replace, fix.with);
   }
   return files;
 }

@@ -8,6 +8,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/files.hpp"
+#include "base/folders.hpp"
 #include "course/fields.hpp"
 
 namespace rngscope {

@@ -30,8 +30,7 @@ Scene read_scene_over(const Fields& fields, Scene base, const Lesson& lesson) {
   }
   base.launches = std::max<std::uint64_t>(base.launches, 1);  // A step must end, to replay identically.
   try {
-    validate(base, load_kernel(base.kernel));
-    if (base.reference != automatic_reference && base.reference != no_reference) load_kernel(base.reference);
+    validate_with_reference(base, load_kernel(base.kernel));
   } catch (const Error& error) {
     fields.fail("", error.what());
   }
@@ -91,7 +90,7 @@ Exercise read_exercise(const Fields& fields, const Lesson& lesson, const Step& s
     fields.fail("", "an exercise needs a solution.cu beside it");
   if (lesson.exercise_step() != nullptr) fields.fail("", "a lesson has at most one exercise");
   Exercise exercise{
-      .promise = static_cast<Promise>(fields.choice("promise", {"bits", "uniform", "integers", "normal"})),
+      .promise = static_cast<Promise>(fields.choice("promise", {promise_names.begin(), promise_names.end()})),
       .any_shape = fields.flag("any_shape")};
   std::ranges::transform(fields.texts("hints"), std::back_inserter(exercise.hints), parse_inline);
   for (const Fields& changes : fields.tables("cases"))

@@ -44,7 +44,7 @@ std::string Tutor::code_digest() const {
 
 void Tutor::go_to(Position position) {
   position_ = position;
-  grader_.reset();
+  disposal_.take(grader_);
   grade_.reset();
   game_.reset();
   class_answer_.reset();

@@ -3,6 +3,7 @@
 #include <memory>
 #include <random>
 
+#include "base/disposal.hpp"
 #include "course/course.hpp"
 #include "course/grading.hpp"
 #include "course/progress.hpp"
@@ -89,6 +90,7 @@ class Tutor {
   ProgressFile progress_;
   Position position_;
   std::map<Path, std::string> unagreed_code_;
+  Disposal disposal_;
   std::unique_ptr<BackgroundCommand> grader_;
   std::optional<Grade> grade_;
   std::optional<MysteryGame> game_;

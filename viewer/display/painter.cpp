@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/folders.hpp"
 
 namespace rngscope {
 namespace {

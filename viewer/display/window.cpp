@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/folders.hpp"
 #include "display/context.hpp"
 
 namespace rngscope {

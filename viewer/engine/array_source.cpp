@@ -23,7 +23,6 @@ namespace {
 
 namespace mapping = boost::interprocess;
 
-const std::vector<std::string> promise_names{"bits", "uniform", "integers", "normal", "auto"};
 const std::array<std::string, 3> axis_names{"launches", "draws", "threads"};
 
 class ArrayFile {
@@ -106,9 +105,9 @@ class ArrayReading {
       lengths_[axis] = layout.shape[position];
       strides_[axis] = std::exchange(stride, stride * layout.shape[position]);
     }
-    if (promise_names[chosen[0]] != "auto") promise_ = static_cast<Promise>(chosen[0]);
+    if (chosen[0] < promise_names.size()) promise_ = static_cast<Promise>(chosen[0]);
     const bool real = layout.kind == 'f';
-    if (promise_ && real != (promise_ == Promise::uniform || promise_ == Promise::normal)) {
+    if (promise_ && real != is_real(*promise_)) {
       throw Error("{} holds {}, so its promise cannot be {}", name_, real ? "floats" : "whole numbers",
                   promise_names[chosen[0]]);
     }
@@ -277,6 +276,8 @@ std::vector<std::string> axis_orders(std::size_t axes) {
 Kernel describe_array(const Path& file) {
   const NpyLayout layout = ArrayFile(file).layout();
   const std::vector<std::string> orders = axis_orders(layout.shape.size());
+  std::vector<std::string> promises(promise_names.begin(), promise_names.end());
+  promises.emplace_back("auto");
   const char* const type = layout.kind == 'f' ? "float" : layout.kind == 'u' ? "uint" : "int";
   return {.name = file.filename(),
           .file = file,
@@ -287,7 +288,7 @@ Kernel describe_array(const Path& file) {
           .summary =
               "Numbers from another program. Set what they promise, and the order of the axes, below the "
               "pictures.",
-          .parameters = {{.name = "promise", .initial = "auto", .choices = promise_names},
+          .parameters = {{.name = "promise", .initial = "auto", .choices = promises},
                          {.name = "order", .initial = orders.front(), .choices = orders}}};
 }
 

@@ -9,7 +9,7 @@
 #include <fstream>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "engine/gpu.hpp"
 

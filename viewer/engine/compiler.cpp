@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/digest.hpp"
+#include "base/folders.hpp"
 #include "base/process.hpp"
 #include "engine/diagnostics.hpp"
 #include "engine/host_compiler.hpp"

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "base/descriptor.hpp"
+#include "base/parallel.hpp"
 #include "engine/block_scheduler.hpp"
-#include "engine/gpu.hpp"
 #include "engine/guard.hpp"
 #include "engine/module.hpp"
 

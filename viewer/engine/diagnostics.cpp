@@ -18,8 +18,7 @@ std::string headline(std::string_view kernel_name, const Diagnostic& first) {
 
 int line_of(const Kernel& kernel, std::string_view needle) {
   const std::size_t at = kernel.text.find(needle, kernel.code_offset);
-  if (at == std::string::npos) return 0;
-  return 1 + static_cast<int>(std::ranges::count(std::string_view(kernel.text).substr(0, at), '\n'));
+  return at == std::string::npos ? 0 : line_at(kernel.text, at);
 }
 
 // Rewrites what a beginner could not act on.

@@ -1,13 +1,13 @@
 #include "engine/gpu.hpp"
 
-#include <oneapi/tbb/task_arena.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/folders.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 
 namespace rngscope {
@@ -124,8 +124,6 @@ Backend choose_backend(BackendChoice choice) {
   if (choice == BackendChoice::cuda) gpu();
   return find_gpu().gpu ? Backend::cuda : Backend::cpu;
 }
-
-int cpu_cores() { return tbb::this_task_arena::max_concurrency(); }
 
 std::string describe(Backend backend) {
   return backend == Backend::cuda ? gpu().name : "CPU, " + counted(cpu_cores(), "core");

@@ -47,7 +47,6 @@ Backend choose_backend(BackendChoice choice);
 
 // "NVIDIA H100" or "CPU, 8 cores".
 std::string describe(Backend backend);
-int cpu_cores();
 
 // All CUDA work goes to the calling thread's own stream, so the window never queues behind sampling.
 // Only a SideStream changes it.

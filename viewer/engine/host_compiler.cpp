@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/error.hpp"
+#include "base/folders.hpp"
 #include "base/process.hpp"
 #include "engine/toolchain.hpp"
 

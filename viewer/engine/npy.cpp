@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "engine/settings.hpp"
 
 namespace rngscope {
 namespace {
@@ -76,7 +77,7 @@ NpyLayout read_npy_layout(std::string_view file) {
 
 std::string npy_header(Promise promise, std::uint64_t launches, std::uint32_t draws, std::uint32_t threads) {
   constexpr std::size_t length = 128 - magic.size() - 4;
-  const bool real = promise == Promise::uniform || promise == Promise::normal;
+  const bool real = is_real(promise);
   const std::string fields =
       fmt::format("{{'descr': '<{}4', 'fortran_order': False, 'shape': ({}, {}, {}), }}", real ? 'f' : 'u',
                   launches, draws, threads);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/folders.hpp"
 #include "engine/ptx.hpp"
 #include "engine/toolchain.hpp"
 

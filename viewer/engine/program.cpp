@@ -1,6 +1,7 @@
 #include "engine/program.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "engine/buffer.hpp"
@@ -82,6 +83,8 @@ class KernelSampler final : public Sampler {
     module_->launch(phase, arguments_, recipe_.grid, recipe_.stop);
     // A GPU with few threads is mostly idle, so they take as long as many.
     queued_work_ += std::max(launch.threads, 1024U) * (phase == Phase::setup ? 100.0 : launch.draws);
+    // CUDA waits for the GPU when it loads other code, where no watchdog would see a kernel hang.
+    if (!std::exchange(has_run_[std::size_t(phase)], true)) finish();
   }
 
   Recipe recipe_;
@@ -92,6 +95,7 @@ class KernelSampler final : public Sampler {
   Arguments arguments_{};
   std::uint64_t next_index_ = 0;
   double queued_work_ = 0;
+  std::array<bool, 2> has_run_{};  // For each Phase.
 };
 
 KernelSampler::Recipe recipe_for(const Kernel& kernel, Backend backend, const RunSettings& settings,

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <rngscope/abi.hpp>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,12 @@ enum class Backend : std::uint8_t { cpu, cuda };
 enum class Generator : std::uint8_t { xorwow, mrg32k3a, philox };
 
 inline constexpr std::array<std::string_view, 3> generator_names{"xorwow", "mrg32k3a", "philox"};
+
+// For each Promise: as flags and files name it, and as a kernel does.
+inline constexpr std::array<std::string_view, 4> promise_names{"bits", "uniform", "integers", "normal"};
+inline constexpr std::array output_names{"Bits", "Uniform", "Integers", "Normal"};
+
+constexpr bool is_real(Promise promise) { return promise == Promise::uniform || promise == Promise::normal; }
 
 inline constexpr std::uint32_t max_threads = 1U << 28;
 inline constexpr std::uint32_t max_draws = 1U << 28;

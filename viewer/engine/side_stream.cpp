@@ -25,13 +25,13 @@ void SideStream::order(cudaStream_t earlier, cudaStream_t later) const {
 void SideStream::run_together(const std::function<void()>& aside,
                               const std::function<void()>& meanwhile) const {
   order(gpu_stream(), stream_.get());
+  // After a failure, the memory that the side stream uses may be freed next.
+  const boost::scope::scope_fail drain([this] { cudaStreamSynchronize(stream_.get()); });
   {
     const boost::scope::scope_exit restore(
         [own = std::exchange(gpu_stream(), stream_.get())] { gpu_stream() = own; });
     aside();
   }
-  // After a failure, the memory that the side stream uses may be freed next.
-  const boost::scope::scope_fail drain([this] { cudaStreamSynchronize(stream_.get()); });
   meanwhile();
   order(stream_.get(), gpu_stream());
 }

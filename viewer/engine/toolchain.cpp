@@ -1,6 +1,6 @@
 #include "engine/toolchain.hpp"
 
-#include "base/files.hpp"
+#include "base/folders.hpp"
 
 namespace rngscope {
 

@@ -3,8 +3,7 @@
 #include <array>
 #include <reproc++/reproc.hpp>
 
-#include "base/files.hpp"
-#include "base/parallel.hpp"
+#include "base/folders.hpp"
 
 namespace rngscope {
 
@@ -19,7 +18,6 @@ BackgroundCommand::Output BackgroundCommand::output() const {
 }
 
 void BackgroundCommand::run(std::vector<std::string> command, const std::stop_token& stop) {
-  yield_to_the_window();
   command.insert(command.begin(), own_executable());
   reproc::options options;
   options.redirect.in.type = reproc::redirect::discard;

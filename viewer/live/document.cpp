@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/folders.hpp"
+
 namespace rngscope {
 namespace {
 

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 
 #include "base/digest.hpp"
+#include "base/folders.hpp"
 
 namespace rngscope {
 

@@ -13,6 +13,8 @@
 #include <cstring>
 #include <utility>
 
+#include "base/folders.hpp"
+
 namespace rngscope {
 namespace {
 

@@ -33,6 +33,10 @@ void Lane::submit(Request request) {
       oldest_wanted_ = revision_;
     }
     disposal_.take(in_worker ? local_ : worker_);
+    // A large scene may not fit on the GPU twice.
+    if (request.backend == Backend::cuda &&
+        request.scene.run.launch_samples() + request.scene.run.threads * 16ULL > 1 << 26)
+      disposal_.finish();
     // Someone who has just undone an edit is likely to make another.
     if (!in_worker) warm_up(request.backend);
   }

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/parallel.hpp"
-#include "engine/module.hpp"
 
 namespace rngscope {
 namespace {

@@ -138,7 +138,6 @@ class LocalRunner final : public Runner {
     program_ = std::move(program);
     compiled_for_ = request;
     if (!reusable) announce("Setting up");
-    results_.seconds = 0;
     batch_ = 1;
     experiment_ = std::make_unique<Experiment>(*program_, request.scene, cancel_.get_token());
   }
@@ -196,7 +195,6 @@ class LocalRunner final : public Runner {
     const double rate = static_cast<double>(experiment_->samples() - before) / elapsed;
     double& shown = results_.samples_per_second;
     shown = shown == 0 ? rate : shown + (rate - shown) * std::min(1.0, 2 * elapsed);
-    results_.seconds += elapsed;
   }
 
   // Launches go to a GPU in batches, sized so that waiting for one costs little and ends soon.

@@ -42,7 +42,6 @@ struct Results {
   std::optional<Signature> signature;
   std::uint64_t samples = 0;
   std::uint64_t launches = 0;
-  double seconds = 0;  // Spent running since the tallies began.
   double samples_per_second = 0;
   bool done = false;
   std::optional<Verdict> verdict;

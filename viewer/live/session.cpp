@@ -51,9 +51,7 @@ bool Session::attempt(const std::function<void()>& action) {
 bool Session::open(const Scene& scene, const Opening& opening) {
   return attempt([&] {
     Kernel saved = load_kernel(scene.kernel);
-    validate(scene, saved);
-    if (scene.reference != automatic_reference && scene.reference != no_reference)
-      load_kernel(scene.reference);
+    validate_with_reference(scene, saved);
     document_.reset();  // Frees its draft, which may be the one wanted next.
     document_.emplace(saved, opening.draft_key.empty() ? scene.kernel : opening.draft_key, opening.start);
     kernel_ = std::move(saved);
@@ -79,9 +77,7 @@ void Session::change(const std::function<void(Scene&)>& edit) {
     edit(changed);
     if (changed == scene_) return;
     if (kernel_.is_array && changed.run.parameters != scene_.run.parameters) fit_to_array(changed, kernel_);
-    validate(changed, kernel_);
-    if (changed.reference != automatic_reference && changed.reference != no_reference)
-      load_kernel(changed.reference);
+    validate_with_reference(changed, kernel_);
     scene_ = std::move(changed);
     notice_ = {};
     submit();

@@ -31,7 +31,7 @@ class WorkerRunner final : public Runner {
   WorkerRunner(Backend backend, Listener listener)
       : backend_(backend),
         listener_(std::move(listener)),
-        doorbell_(eventfd(0, EFD_CLOEXEC)),
+        doorbell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
         thread_([this] { supervise(); }) {}
 
   ~WorkerRunner() override {
@@ -55,6 +55,7 @@ class WorkerRunner final : public Runner {
         GuardedProcess worker({"worker", flag_name(backend_)});
         cause = converse(worker);
       } catch (const std::exception& error) {
+        take_request();
         cause = {0, error.what()};
       }
       if (closing_) return;
@@ -83,7 +84,7 @@ class WorkerRunner final : public Runner {
     while (!closing_) {
       const auto ready = poll_for(
           {{doorbell_.number(), POLLIN, 0}, {worker.printing(), POLLIN, 0}, {worker.channel(), POLLIN, 0}});
-      if (ready[0].revents != 0) forward_request(worker);
+      if (ready[0].revents != 0 && take_request()) send_message(worker.channel(), encode(sent_));
       if (ready[1].revents != 0) {
         const std::string text = worker.read_printed();
         if (!text.empty() && printed_.size() < printed_shown) {
@@ -105,16 +106,15 @@ class WorkerRunner final : public Runner {
     return std::nullopt;
   }
 
-  void forward_request(const GuardedProcess& worker) {
+  // Answers the doorbell. Returns whether `sent_` is now a new request.
+  bool take_request() {
     eventfd_t rings = 0;
     eventfd_read(doorbell_.number(), &rings);
-    {
-      const std::scoped_lock lock(mutex_);
-      if (!pending_) return;
-      if (pending_->kernel.text != sent_.kernel.text || pending_->resets != sent_.resets) printed_.clear();
-      sent_ = *std::exchange(pending_, std::nullopt);
-    }
-    send_message(worker.channel(), encode(sent_));
+    const std::scoped_lock lock(mutex_);
+    if (!pending_) return false;
+    if (pending_->kernel.text != sent_.kernel.text || pending_->resets != sent_.resets) printed_.clear();
+    sent_ = *std::exchange(pending_, std::nullopt);
+    return true;
   }
 
   void take_results(std::span<const std::uint8_t> bytes) {

@@ -8,6 +8,7 @@
 #include <cctype>
 #include <utility>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "engine/module_text.hpp"
 
@@ -55,8 +56,7 @@ std::string plain_name(std::string name) {
 }  // namespace
 
 std::string export_program(const Kernel& kernel, const Scene& scene, const Signature& signature) {
-  constexpr std::array outputs{"Bits", "Uniform", "Integers", "Normal"};
-  const bool real = signature.promise == Promise::uniform || signature.promise == Promise::normal;
+  const bool real = is_real(signature.promise);
   const bool has_state = signature.state_bytes != 0;
   const RunSettings& run = scene.run;
   std::map<Path, std::string> headers = own_headers(kernel);
@@ -76,7 +76,8 @@ std::string export_program(const Kernel& kernel, const Scene& scene, const Signa
       "  return states;\n}\n\n";
   return fmt::format(
       fmt::runtime(read_text(resource_folder() / "assets/templates/program.txt")),
-      fmt::arg("name", plain_name(kernel.name)), fmt::arg("output", outputs[std::size_t(signature.promise)]),
+      fmt::arg("name", plain_name(kernel.name)),
+      fmt::arg("output", output_names[std::size_t(signature.promise)]),
       fmt::arg("sample", real ? "float" : "unsigned"), fmt::arg("format", real ? "%.9g" : "%u"),
       fmt::arg("declarations", kernel_declarations(kernel, run.generator) + parameter_values(kernel, run)),
       fmt::arg("kernel", trim(self_contained(std::string_view(kernel.text).substr(kernel.code_offset),

@@ -247,4 +247,9 @@ void validate(const Scene& scene, const Kernel& kernel) {
   for (const PictureSpec& picture : scene.pictures) validate(picture, scene.run);
 }
 
+void validate_with_reference(const Scene& scene, const Kernel& kernel) {
+  validate(scene, kernel);
+  if (scene.reference != automatic_reference && scene.reference != no_reference) load_kernel(scene.reference);
+}
+
 }  // namespace rngscope

@@ -47,5 +47,7 @@ std::string to_text(const Offset& offset);
 
 // Throws unless the settings agree with each other and with the kernel.
 void validate(const Scene& scene, const Kernel& kernel);
+// The same, and unless the reference kernel can be read.
+void validate_with_reference(const Scene& scene, const Kernel& kernel);
 
 }  // namespace rngscope

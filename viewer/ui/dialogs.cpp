@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "ui/code_view.hpp"
 #include "ui/outline.hpp"

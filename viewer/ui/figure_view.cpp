@@ -132,7 +132,7 @@ void FigureView::show(std::shared_ptr<const Figure> figure, std::vector<Uploader
 
 float FigureView::caption_height() { return 2 * px(small_text + 1) + px(4); }
 
-void FigureView::draw(const Painter& painter, const std::string& name, ImVec2 size, bool with_caption) {
+void FigureView::draw(const Painter& painter, const std::string& name, ImVec2 size) {
   const UseFont small(Font::regular, small_text);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 plot(std::max(size.x, px(70)), std::max(size.y - caption_height(), px(60)));
@@ -147,7 +147,7 @@ void FigureView::draw(const Painter& painter, const std::string& name, ImVec2 si
   }
   ImGui::SetCursorScreenPos({corner.x, corner.y + plot.y});
   ImGui::Dummy({plot.x, caption_height()});
-  if (!figure_ || !with_caption) return;
+  if (!figure_) return;
   const UseFont fitting(Font::regular, std::clamp(std::floor(small_text * plot.x /
                                                              std::max(text_width(figure_->caption), 1.0F)),
                                                   small_text - 2, small_text));

@@ -19,7 +19,7 @@ class FigureView {
   const Figure* figure() const { return figure_.get(); }
 
   // The plot and its caption, at the cursor.
-  void draw(const Painter& painter, const std::string& name, ImVec2 size, bool with_caption = true);
+  void draw(const Painter& painter, const std::string& name, ImVec2 size);
 
   static float caption_height();
 

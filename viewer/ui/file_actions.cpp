@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/folders.hpp"
 #include "scene/export_program.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
@@ -77,7 +78,7 @@ void FileActions::save_picture(std::size_t picture, const std::string& ending, D
 
 void FileActions::draw_menu() {
   if (ImGui::BeginMenu("New kernel")) {
-    for (const char* output : {"Uniform", "Bits", "Integers", "Normal"}) {
+    for (const char* output : output_names) {
       if (menu_item(output)) new_kernel(output);
     }
     ImGui::EndMenu();

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.hpp"
+#include "base/folders.hpp"
 
 namespace rngscope::outline {
 namespace {

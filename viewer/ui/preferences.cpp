@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/folders.hpp"
 #include "scene/scene_file.hpp"
 
 namespace rngscope {

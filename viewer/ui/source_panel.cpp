@@ -12,10 +12,6 @@
 namespace rngscope {
 namespace {
 
-int line_at(std::string_view text, std::size_t offset) {
-  return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
-}
-
 std::string code_of(const std::string& text) { return text.substr(header_length(text)); }
 
 }  // namespace

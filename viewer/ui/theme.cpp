@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/folders.hpp"
 
 namespace rngscope {
 namespace {

@@ -185,23 +185,16 @@ Pane::Pane(const char* name, ImVec2 position, ImVec2 size, const ImVec4& backgro
   ImGui::PopStyleColor();
 }
 
-float splitter(const char* name, ImVec2 position, float length, bool vertical) {
-  const float grip = px(6);
-  const ImVec2 size = vertical ? ImVec2(grip, length) : ImVec2(length, grip);
-  const Pane above_its_neighbours(
-      name, vertical ? ImVec2(position.x - grip / 2, position.y) : ImVec2(position.x, position.y - grip / 2),
-      size, {}, {});
+float splitter(const char* name, ImVec2 position, float length) {
+  const ImVec2 size(px(6), length);
+  const Pane above_its_neighbours(name, {position.x - size.x / 2, position.y}, size, {}, {});
   ImGui::InvisibleButton(name, ImMax(size, {1, 1}));
   outline::add_item(name);
   const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
-  if (lit) ImGui::SetMouseCursor(vertical ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
-  ImGui::GetWindowDrawList()->AddLine(
-      position, vertical ? ImVec2(position.x, position.y + length) : ImVec2(position.x + length, position.y),
-      packed(lit ? palette().accent : palette().border));
-  const ImVec2 mouse = ImGui::GetMousePos();
-  return !ImGui::IsItemActive() || !ImGui::IsMouseDragging(0) ? 0
-         : vertical                                           ? mouse.x - position.x
-                                                              : mouse.y - position.y;
+  if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  ImGui::GetWindowDrawList()->AddLine(position, {position.x, position.y + length},
+                                      packed(lit ? palette().accent : palette().border));
+  return ImGui::IsItemActive() && ImGui::IsMouseDragging(0) ? ImGui::GetMousePos().x - position.x : 0;
 }
 
 Callout::Callout(const ImVec4& colour) : colour_(colour) {

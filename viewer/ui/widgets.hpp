@@ -56,8 +56,8 @@ class Pane {
   ~Pane() { ImGui::EndChild(); }
 };
 
-// A line that can be dragged across its direction. Returns how far it has moved in this frame.
-float splitter(const char* name, ImVec2 position, float length, bool vertical);
+// An upright line that can be dragged sideways. Returns how far it has moved in this frame.
+float splitter(const char* name, ImVec2 position, float length);
 
 // What is drawn while this lives stands in a tinted box with a bar down its side.
 class Callout {

@@ -5,12 +5,10 @@
 #include <utility>
 
 #include "display/context.hpp"
-#include "scene/scene_file.hpp"
 #include "ui/bars.hpp"
 #include "ui/contents_page.hpp"
 #include "ui/outline.hpp"
 #include "ui/presenter.hpp"
-#include "ui/prose_view.hpp"
 #include "ui/widgets.hpp"
 
 namespace rngscope {
@@ -150,7 +148,7 @@ void Workspace::draw_body(ImVec2 corner, ImVec2 size) {
     if (mode == Mode::explore) lesson = stage_.draw_experiment(stage_corner, stage_size, {});
   }
   if (lesson) files_.later([this, lesson] { open_lesson(tutor_.course().find_step(*lesson)); });
-  if (const float moved = splitter("splitter", stage_corner, size.y, true); moved != 0) {
+  if (const float moved = splitter("splitter", stage_corner, size.y); moved != 0) {
     preferences_.split = std::clamp((split + moved) / size.x, 0.15F, 0.7F);
   }
 }

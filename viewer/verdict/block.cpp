@@ -54,7 +54,7 @@ void Block::read_cells(const Binning& binning) {
   for (std::size_t cell = 0; cell < chances.size(); below += chances[cell++]) {
     sixteenth_of[cell] = static_cast<std::uint8_t>(std::min(16 * (below + chances[cell] / 2), 15.0));
   }
-  const bool real = binning.promise == Promise::uniform || binning.promise == Promise::normal;
+  const bool real = is_real(binning.promise);
   promise = binning.promise;
   cells = {Backend::cpu, size()};
   sixteenths = {Backend::cpu, size()};

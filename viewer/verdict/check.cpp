@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/scope/scope_exit.hpp>
 #include <chrono>
 #include <cmath>
 #include <deque>
@@ -93,26 +94,31 @@ const Verdict& Check::advance() {
 void Check::run_round(const Plan& plan) {
   // The check's own runs are small and leave a GPU mostly idle, so there they all start together.
   const bool together = source_.backend() == Backend::cuda && !options_.shape;
-  const auto gather_run = [this](const PlannedRun& run) {
-    return gather(source_, run, {&run.settings.seed, 1}, stop_);
+  std::stop_source round;
+  const std::stop_callback pass_on(stop_, [&] { round.request_stop(); });
+  const auto gather_run = [&](const PlannedRun& run) {
+    return gather(source_, run, {&run.settings.seed, 1}, round.get_token());
   };
-  Errand<CountedValues> counting(together, [&] {
+  Errand<CountedValues> counting(together && plan.counted.launches != 0, [&] {
     const bool timed = options_.timed && !options_.shape;
     return count_values(source_, plan.counted, timed ? std::optional(time_for_long_count) : std::nullopt,
-                        stop_);
+                        round.get_token());
   });
   std::deque<Errand<Gathered>> runs;
   for (const PlannedRun& run : plan.runs) runs.emplace_back(together, [&] { return gather_run(run); });
   Errand<Gathered> awkward(together, [&] { return plan.awkward ? gather_run(*plan.awkward) : Gathered{}; });
   Errand<Gathered> seeds(together, [&] {
-    return plan.seeds ? gather(source_, *plan.seeds, seeds_to_compare(plan.seeds->settings.seed), stop_)
-                      : Gathered{};
+    return plan.seeds
+               ? gather(source_, *plan.seeds, seeds_to_compare(plan.seeds->settings.seed), round.get_token())
+               : Gathered{};
   });
+
+  const boost::scope::scope_exit cancel_what_is_left([&] { round.request_stop(); });
 
   std::vector<Block> blocks;
   for (Errand<Gathered>& run : runs) std::ranges::move(take(run.result()), std::back_inserter(blocks));
   try {
-    take(awkward.result());
+    if (ledger_.clue(Symptom::unwritten) == nullptr) take(awkward.result());
   } catch (const KernelError& error) {
     ledger_.note("awkward",
                  fmt::format("With {} draws, {}.", awkward_draws, error.diagnostics().front().message));
@@ -261,8 +267,8 @@ void Check::explain_sporadic_matches(bool small_state) {
   }
 }
 
-Verdict check_source(const Source& source, const CheckOptions& options, const std::stop_token& stop) {
-  Check check(source, options, stop);
+Verdict check_source(const Source& source, const CheckOptions& options) {
+  Check check(source, options);
   for (;;) {
     if (const Verdict& verdict = check.advance(); verdict.complete) return verdict;
   }

@@ -63,6 +63,6 @@ class Check {
 };
 
 // The default check.
-Verdict check_source(const Source& source, const CheckOptions& options, const std::stop_token& stop = {});
+Verdict check_source(const Source& source, const CheckOptions& options);
 
 }  // namespace rngscope

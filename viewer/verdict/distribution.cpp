@@ -12,7 +12,6 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/vectorised.hpp"
-#include "engine/gpu.hpp"
 #include "verdict/tables.hpp"
 
 namespace rngscope {

@@ -1,12 +1,10 @@
 #include "verdict/plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "analysis/labels.hpp"
 
 namespace rngscope {
 namespace {
@@ -93,8 +91,7 @@ Plan plan_round(const Source& source, const RunSettings& settings, const std::op
 }
 
 std::string describe(const Extent& extent) {
-  return fmt::format("{} × {} × {}", counted(extent.threads, "thread"), counted(extent.draws, "draw"),
-                     counted(extent.launches, "launch"));
+  return shape_name(extent.threads, extent.draws, extent.launches);
 }
 
 }  // namespace rngscope

@@ -10,20 +10,6 @@ namespace {
 
 constexpr double fewest_expected = 30;
 
-// The group of each entry, when neighbours are joined until each group's total reaches `least`.
-std::vector<std::size_t> join_neighbours(std::span<const double> totals, double least) {
-  std::vector<std::size_t> groups;
-  std::size_t group = 0;
-  double held = 0;
-  for (const double total : totals) {
-    if (held >= least) ++group, held = 0;
-    groups.push_back(group);
-    held += total;
-  }
-  if (held < least && group > 0) std::ranges::replace(groups, group, group - 1);
-  return groups;
-}
-
 ChiSquare g_statistic(std::span<const double> observed, std::span<const double> expected,
                       std::size_t degrees) {
   if (degrees == 0) return {};

@@ -4,30 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/for_each.cuh"
-#include "analysis/statistics.hpp"
 #include "base/text.hpp"
 
 namespace rngscope {
-namespace {
-
-struct FurthestInColumn {
-  const float* shades;
-  int width;
-  int height;
-  float* furthest;
-
-  RNGSCOPE_ANYWHERE void operator()(std::int64_t column, std::int64_t) const {
-    float most = 0;
-    for (int row = 0; row < height; ++row) {
-      const float distance = fabsf(shades[std::int64_t{row} * width + column]);
-      if (distance > most) most = distance;
-    }
-    furthest[column] = most;
-  }
-};
-
-}  // namespace
 
 std::string sample_name(const Binning& binning) {
   if (binning.bit >= 0) return fmt::format("bit {}", binning.bit);
@@ -57,8 +36,8 @@ std::string window_note(const RunSettings& run, DrawWindow window) {
   return region.draws() == run.draws ? "" : ", " + draws_name(region);
 }
 
-std::string window_size(const Region& window, std::uint64_t launches) {
-  return fmt::format("{} × {} × {}", counted(window.threads(), "thread"), counted(window.draws(), "draw"),
+std::string shape_name(std::uint64_t threads, std::uint64_t draws, std::uint64_t launches) {
+  return fmt::format("{} × {} × {}", counted(threads, "thread"), counted(draws, "draw"),
                      counted(launches, "launch"));
 }
 
@@ -84,23 +63,6 @@ std::uint32_t cells_per_bin(const Binning& binning, double bins) {
   std::uint32_t joined = 1;
   while (binning.cells > joined * std::max(bins, 2.0)) joined *= 2;
   return joined;
-}
-
-Raster make_raster(Backend backend, Raster::Scale scale, Axis x, int width, Axis y, int height, Axis value) {
-  const auto cells = static_cast<std::size_t>(width) * height;
-  return {
-      scale,           width, height, std::move(x), std::move(y), std::move(value), false, {backend, cells},
-      {backend, cells}};
-}
-
-std::string furthest_note(const Raster& raster) {
-  const Buffer<float> by_column(raster.shades.backend(), raster.width);
-  for_each(by_column.backend(), raster.width, 1,
-           FurthestInColumn{raster.shades.data(), raster.width, raster.height, by_column.data()});
-  const double furthest = std::ranges::max(by_column.to_host());
-  return fmt::format("furthest {}σ (chance: up to {:.1f}σ)",
-                     furthest < 100 ? fmt::format("{:.1f}", furthest) : rounded_count(furthest),
-                     furthest_by_chance(static_cast<double>(raster.shades.size())));
 }
 
 }  // namespace rngscope
