@@ -84,7 +84,7 @@ class KernelSampler final : public Sampler {
     // A GPU with few threads is mostly idle, so they take as long as many.
     queued_work_ += std::max(launch.threads, 1024U) * (phase == Phase::setup ? 100.0 : launch.draws);
     // CUDA waits for the GPU when it loads other code, where no watchdog would see a kernel hang.
-    if (!std::exchange(has_run_[std::size_t(phase)], true)) finish();
+    if (on_gpu() && !std::exchange(has_run_[std::size_t(phase)], true)) finish();
   }
 
   Recipe recipe_;
