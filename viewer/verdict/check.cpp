@@ -4,13 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/scope/scope_exit.hpp>
 #include <chrono>
 #include <cmath>
-#include <deque>
 #include <utility>
 
-#include "base/errand.hpp"
 #include "base/text.hpp"
 #include "engine/diagnostics.hpp"
 #include "engine/module.hpp"
@@ -19,6 +16,7 @@
 #include "verdict/linear_complexity.hpp"
 #include "verdict/matches.hpp"
 #include "verdict/repeats.hpp"
+#include "verdict/round_runs.hpp"
 
 namespace rngscope {
 namespace {
@@ -37,15 +35,6 @@ CheckOptions fitted(CheckOptions options, const Source& source) {
   const std::uint64_t given = options.shape ? options.shape->launches : 0;
   options.shape = {options.settings.threads, options.settings.draws, given != 0 ? given : *stored};
   return options;
-}
-
-std::array<std::uint64_t, 6> seeds_to_compare(std::uint64_t seed) {
-  return {seed,
-          seed + 1,
-          seed + 2,
-          unrelated_seed(~seed, 1),
-          unrelated_seed(~seed, 2),
-          seed + (std::uint64_t{1} << 32)};
 }
 
 }  // namespace
@@ -92,33 +81,16 @@ const Verdict& Check::advance() {
 }
 
 void Check::run_round(const Plan& plan) {
+  const bool timed = options_.timed && !options_.shape;
   // The check's own runs are small and leave a GPU mostly idle, so there they all start together.
-  const bool together = source_.backend() == Backend::cuda && !options_.shape;
-  std::stop_source round;
-  const std::stop_callback pass_on(stop_, [&] { round.request_stop(); });
-  const auto gather_run = [&](const PlannedRun& run) {
-    return gather(source_, run, {&run.settings.seed, 1}, round.get_token());
-  };
-  Errand<CountedValues> counting(together && plan.counted.launches != 0, [&] {
-    const bool timed = options_.timed && !options_.shape;
-    return count_values(source_, plan.counted, timed ? std::optional(time_for_long_count) : std::nullopt,
-                        round.get_token());
-  });
-  std::deque<Errand<Gathered>> runs;
-  for (const PlannedRun& run : plan.runs) runs.emplace_back(together, [&] { return gather_run(run); });
-  Errand<Gathered> awkward(together, [&] { return plan.awkward ? gather_run(*plan.awkward) : Gathered{}; });
-  Errand<Gathered> seeds(together, [&] {
-    return plan.seeds
-               ? gather(source_, *plan.seeds, seeds_to_compare(plan.seeds->settings.seed), round.get_token())
-               : Gathered{};
-  });
-
-  const boost::scope::scope_exit cancel_what_is_left([&] { round.request_stop(); });
-
+  RoundRuns runs(source_, plan,
+                 {.together = source_.backend() == Backend::cuda && !options_.shape,
+                  .patience = timed ? std::optional(time_for_long_count) : std::nullopt},
+                 stop_);
   std::vector<Block> blocks;
-  for (Errand<Gathered>& run : runs) std::ranges::move(take(run.result()), std::back_inserter(blocks));
+  for (Errand<Gathered>& run : runs.shapes) std::ranges::move(take(run.result()), std::back_inserter(blocks));
   try {
-    if (ledger_.clue(Symptom::unwritten) == nullptr) take(awkward.result());
+    if (ledger_.clue(Symptom::unwritten) == nullptr) take(runs.awkward.result());
   } catch (const KernelError& error) {
     ledger_.note("awkward",
                  fmt::format("With {} draws, {}.", awkward_draws, error.diagnostics().front().message));
@@ -166,7 +138,7 @@ void Check::run_round(const Plan& plan) {
   note_linear_bit(*std::ranges::max_element(blocks, {}, &Block::draws));
   const std::uint64_t launches = std::max<std::uint64_t>(plan.counted.launches, 1);
   if (plan.counted.launches != 0) {
-    take_counts(counting.result(), plan.counted.settings);
+    take_counts(runs.counted.result(), plan.counted.settings);
   } else {
     for (const std::uint8_t cell : std::span(blocks.front().cells.data(), blocks.front().size()))
       ++totals_->cells[cell];
@@ -174,7 +146,7 @@ void Check::run_round(const Plan& plan) {
   const RunSettings& shown = plan.counted.settings;
   totals_->distribution.test(totals_->cells, {shown.seed, shown.threads, shown.block, shown.draws, launches},
                              ledger_);
-  if (plan.seeds) compare_seeds(take(seeds.result()));
+  if (plan.seeds) compare_seeds(take(runs.seeds.result()));
   explain_sporadic_matches(small_state);
 }
 
@@ -200,7 +172,7 @@ void Check::take_counts(const CountedValues& values, const RunSettings& settings
   coverage_.push_back(fmt::format("the histogram and the range over {}", counted(samples, "sample")));
 }
 
-// The blocks are in the order of seeds_to_compare.
+// The blocks are in the order of RoundRuns::seeds.
 void Check::compare_seeds(std::vector<Block> blocks) {
   const std::uint64_t seed = blocks.front().run.seed;
   for (Block& block : blocks) block.read_cells(binning_);

@@ -98,34 +98,31 @@ std::optional<Clue> look_for_unwritten(Sampler& sampler, const PlannedRun& run,
 
 }  // namespace
 
-Gathered gather(const Source& source, const PlannedRun& run, std::span<const std::uint64_t> seeds,
-                const std::stop_token& stop) {
-  const auto sampler = open_sampler(source, run.settings, stop);
-  Gathered gathered{.caveat = sampler->caveat()};
+Gathered gather(Sampler& sampler, const PlannedRun& run, std::span<const std::uint64_t> seeds) {
+  Gathered gathered{.caveat = sampler.caveat()};
   for (const std::uint64_t seed : seeds) {
-    std::vector<Block> blocks = record(*sampler, run, seed, first_fill);
-    if (!source.stored_launches() && !gathered.unwritten)
-      gathered.unwritten = look_for_unwritten(*sampler, run, blocks);
+    std::vector<Block> blocks = record(sampler, run, seed, first_fill);
+    if (!gathered.unwritten) gathered.unwritten = look_for_unwritten(sampler, run, blocks);
     std::ranges::move(blocks, std::back_inserter(gathered.blocks));
   }
   return gathered;
 }
 
-CountedValues count_values(const Source& source, const PlannedRun& run,
-                           std::optional<std::chrono::milliseconds> patience, const std::stop_token& stop) {
+CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& run,
+                           std::optional<std::chrono::milliseconds> patience) {
   const auto start = std::chrono::steady_clock::now();
-  const auto sampler = start_sampler(source, run.settings, stop);
-  CountTally tally(source.backend(), source.signature().promise, run.settings, Counting::values, {});
+  CountTally tally(sampler.samples().backend, promise, run.settings, Counting::values, {});
+  sampler.start(run.settings.seed);
   CountedValues counted;
   while (counted.launches < run.launches) {
-    sampler->advance();
-    tally.add({sampler->samples(), sampler->samples(), 0,
-               static_cast<std::int64_t>(run.settings.launch_samples())});
-    sampler->finish();
+    sampler.advance();
+    tally.add(
+        {sampler.samples(), sampler.samples(), 0, static_cast<std::int64_t>(run.settings.launch_samples())});
+    sampler.finish();
     counted.cells = tally.histogram();
     if (!counted.culprit &&
         counted.cells[cell_below] + counted.cells[cell_above] + counted.cells[cell_not_a_number] != 0) {
-      keep_launch(sampler->samples(), 0,
+      keep_launch(sampler.samples(), 0,
                   counted.culprit.emplace(run.settings, Extent{1, run.settings.draws, run.settings.threads}));
       counted.culprit_launch = counted.launches;
     }

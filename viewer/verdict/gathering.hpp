@@ -2,7 +2,6 @@
 #pragma once
 
 #include <chrono>
-#include <stop_token>
 
 #include "verdict/ledger.hpp"
 #include "verdict/plan.hpp"
@@ -15,8 +14,7 @@ struct Gathered {
   std::optional<Clue> unwritten;
 };
 
-Gathered gather(const Source& source, const PlannedRun& run, std::span<const std::uint64_t> seeds,
-                const std::stop_token& stop);
+Gathered gather(Sampler& sampler, const PlannedRun& run, std::span<const std::uint64_t> seeds);
 
 struct CountedValues {
   std::vector<std::uint64_t> cells;
@@ -26,8 +24,8 @@ struct CountedValues {
 };
 
 // Counts every sample of the run by value, where the kernel runs. After `patience` no launch is begun.
-CountedValues count_values(const Source& source, const PlannedRun& run,
-                           std::optional<std::chrono::milliseconds> patience, const std::stop_token& stop);
+CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& run,
+                           std::optional<std::chrono::milliseconds> patience);
 
 // Reports the first sample that breaks the promise, and returns how many do. The block's first
 // launch is number `first_launch` of its run.
