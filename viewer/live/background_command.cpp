@@ -4,6 +4,7 @@
 #include <reproc++/reproc.hpp>
 
 #include "base/folders.hpp"
+#include "base/parallel.hpp"
 
 namespace rngscope {
 
@@ -18,6 +19,7 @@ BackgroundCommand::Output BackgroundCommand::output() const {
 }
 
 void BackgroundCommand::run(std::vector<std::string> command, const std::stop_token& stop) {
+  yield_to_the_window();  // The command inherits it.
   command.insert(command.begin(), own_executable());
   reproc::options options;
   options.redirect.in.type = reproc::redirect::discard;
