@@ -92,17 +92,20 @@ def fast_init(gpu: Rngscope) -> str:
 def checks(machines: dict[str, Rngscope]) -> str:
     rows = []
     for name, machine in machines.items():
-        start, runs = machine.start_seconds(), 3 if machine.backend == "cuda" else 1
-        seconds = {
-            kernel: machine.seconds("check", kernel, runs=runs) - start for kernel in machine.kernels()
-        }
+        # The first use of a kernel on a GPU includes the driver's compiling it.
+        rough_runs = 3 if machine.backend == "cuda" else 1
+        rough = {kernel: machine.seconds("check", kernel, runs=rough_runs) for kernel in machine.kernels()}
+        start = machine.start_seconds()
+        timed = ["correct", *sorted(rough, key=rough.__getitem__)[-3:]]
+        seconds = {kernel: machine.seconds("check", kernel, runs=5) - start for kernel in timed}
         slowest = max(seconds, key=seconds.__getitem__)
         rows.append(
             [name, f"{start:.2f} s", f"{seconds['correct']:.2f} s", f"{seconds[slowest]:.2f} s, `{slowest}`"]
         )
     return (
         "## The check\n\nWall time of `rngscope check`, less the time to start, which is that of dumping one sample.\n"
-        "On the GPU it is the median of three, since the driver compiles a kernel the first time that it is used.\n\n"
+        "Every kernel is timed, and then the three slowest again, for a median of five. That leaves out a GPU\n"
+        "driver's compiling of a kernel the first time that it is used.\n\n"
         f"{table(['On', 'Start', '`correct`', 'Slowest built-in kernel'], rows)}\n"
     )
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <sstream>
@@ -170,12 +171,13 @@ TEST_P(KnownAnswers, SharedStateShowsItsRace) {
 }
 
 TEST_P(KnownAnswers, TheShortCutThroughSetUpChangesNoState) {
-  for (std::uint64_t trial = 0; trial < 8; ++trial) {
+  for (std::uint64_t trial = 0; trial < 12; ++trial) {
     RunSettings run{.generator = static_cast<Generator>(trial % 2),
                     .seed = mix(trial),
                     .threads = static_cast<std::uint32_t>(1 + mix(~trial) % 1500),
                     .draws = 7};
-    const Kernel kernel = load_kernel(trial < 4 ? "correct-bits" : "setup-in-every-launch");
+    const Kernel kernel =
+        load_kernel(std::array{"correct-bits", "setup-in-every-launch", "offset-as-thread"}[trial / 4]);
     const std::vector<std::uint32_t> quick = sample(kernel, GetParam(), run, 2);
     run.timed = true;
     EXPECT_TRUE(quick == sample(kernel, GetParam(), run, 2)) << trial;

@@ -18,7 +18,7 @@ using Place = SamplePlace;
 
 constexpr std::size_t most_anchors = 1 << 22;
 constexpr std::size_t tile_threads = 1024;
-constexpr std::size_t matches_a_tile = 4096;
+constexpr std::size_t matches_a_tile = 2 * tile_threads;
 constexpr std::uint64_t multiplier = 0x9e3779b97f4a7c15;
 
 class Search {
@@ -39,11 +39,16 @@ class Search {
     owners_ = {Backend::cpu, keys_.size()};
     filter_ = {Backend::cpu, std::max<std::size_t>(keys_.size() / 8, 1024)};
     in_parallel(static_cast<std::int64_t>(anchors), 4096, [&](std::int64_t first, std::int64_t end) {
-      for (std::int64_t anchor = first; anchor < end; ++anchor) insert(static_cast<std::uint32_t>(anchor));
+      // Twins side by side would have every core fight for one slot.
+      std::uint64_t last_key = 0;
+      for (auto anchor = static_cast<std::uint32_t>(first); anchor < end; ++anchor) {
+        if (const std::uint64_t key = key_at(place_of(anchor)); std::exchange(last_key, key) != key)
+          insert(key, anchor);
+      }
     });
   }
 
-  std::vector<Match> run() const {
+  std::vector<std::vector<Match>> run() const {
     const std::size_t across = (shape_.threads + tile_threads - 1) / tile_threads;
     const std::size_t tile_rows =
         std::max<std::size_t>(4 * length_, 65536 / std::min<std::size_t>(shape_.threads, tile_threads));
@@ -59,9 +64,7 @@ class Search {
         });
       }
     });
-    std::vector<Match> all;
-    for (const std::vector<Match>& part : found) all.insert(all.end(), part.begin(), part.end());
-    return all;
+    return found;
   }
 
  private:
@@ -82,21 +85,25 @@ class Search {
   }
   std::size_t first_slot(std::uint64_t key) const { return key >> 33 & (keys_.size() - 1); }
 
-  // Of anchors with the same numbers the earliest is kept, whatever the order of insertion.
-  void insert(std::uint32_t anchor) const {
+  std::uint64_t key_at(Place place) const {
     std::uint64_t hash = 0;
-    const std::uint32_t* const words = words_at(place_of(anchor));
+    const std::uint32_t* const words = words_at(place);
     for (std::size_t step = 0; step < length_; ++step)
       hash = (hash + words[step * shape_.threads]) * multiplier;
-    const std::uint64_t key = key_of(hash);
+    return key_of(hash);
+  }
+
+  // Of anchors with the same numbers the earliest is kept, whatever the order of insertion.
+  void insert(std::uint64_t key, std::uint32_t anchor) const {
     std::size_t slot = first_slot(key);
-    for (std::uint64_t held = 0;
-         !std::atomic_ref(keys_.data()[slot]).compare_exchange_strong(held, key) && held != key; held = 0) {
+    std::uint64_t held = 0;
+    for (; !std::atomic_ref(keys_.data()[slot]).compare_exchange_strong(held, key) && held != key; held = 0) {
       slot = (slot + 1) & (keys_.size() - 1);
     }
-    std::atomic_ref(filter_.data()[filter_word(key)]).fetch_or(filter_bits(key), std::memory_order_relaxed);
+    if (held == 0)
+      std::atomic_ref(filter_.data()[filter_word(key)]).fetch_or(filter_bits(key), std::memory_order_relaxed);
     const std::atomic_ref owner(owners_.data()[slot]);
-    for (std::uint32_t held = owner; held < ~anchor && !owner.compare_exchange_weak(held, ~anchor);) {
+    for (std::uint32_t known = owner; known < ~anchor && !owner.compare_exchange_weak(known, ~anchor);) {
     }
   }
 
@@ -153,7 +160,7 @@ class Search {
 
 }  // namespace
 
-std::vector<Match> find_matches(std::span<const Block> blocks, std::size_t length) {
+std::vector<std::vector<Match>> find_matches(std::span<const Block> blocks, std::size_t length) {
   return Search(blocks, length).run();
 }
 

@@ -24,7 +24,8 @@ struct Match {
 };
 
 // Places where a thread's next `length` numbers are the same, the earlier one first. With several
-// blocks, only those between two of them. Where there are very many, only some are given.
-std::vector<Match> find_matches(std::span<const Block> blocks, std::size_t length);
+// blocks, only those between two of them. Where there are very many, only some are given. They come
+// in groups, one for each part of the search.
+std::vector<std::vector<Match>> find_matches(std::span<const Block> blocks, std::size_t length);
 
 }  // namespace rngscope

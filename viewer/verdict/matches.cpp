@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <set>
 
@@ -14,12 +15,15 @@
 namespace rngscope {
 namespace {
 
+// There may be a million, and a deque grows without copying them.
+using Matches = std::deque<Match>;
+
 Offset offset_of(const Match& match, std::span<const Block> blocks) {
-  const std::int64_t draws = blocks.front().draws;
+  const std::uint32_t draws = blocks.front().draws;
   return {static_cast<std::int64_t>(blocks[match.second.block].run.seed - blocks[match.first.block].run.seed),
-          match.second.row / draws - match.first.row / draws,
+          std::int64_t{match.second.row / draws} - match.first.row / draws,
           std::int64_t{match.second.thread} - match.first.thread,
-          match.second.row % draws - match.first.row % draws};
+          std::int64_t{match.second.row % draws} - match.first.row % draws};
 }
 
 Symptom symptom_of(const Offset& offset) {
@@ -67,13 +71,13 @@ std::string describe_match(const Block& block, const Offset& offset, std::size_t
   }
 }
 
-std::uint64_t threads_involved(std::span<const Match> matches, const Block& block) {
+std::uint64_t threads_involved(const Matches& matches, const Block& block) {
   std::vector<bool> involved(block.threads);
   for (const Match& match : matches) involved[match.second.thread] = true;
   return std::ranges::count(involved, true);
 }
 
-std::string describe_extent(std::span<const Match> matches, const Offset& offset, const Block& block) {
+std::string describe_extent(const Matches& matches, const Offset& offset, const Block& block) {
   const std::uint64_t threads = threads_involved(matches, block);
   const bool nearly_all = 100 * (threads + std::abs(offset.thread)) >= 99ULL * block.threads;
   if (symptom_of(offset) == Symptom::twins && nearly_all) {
@@ -160,10 +164,11 @@ bool look_for_matches(std::span<const Block> blocks, const std::string& name, Le
   const auto length =
       static_cast<std::size_t>((ledger.log10_threshold() - std::log10(comparisons)) / per_word) + 1;
 
-  std::map<Symptom, std::vector<Match>> by_symptom;
+  std::map<Symptom, Matches> by_symptom;
   if (length <= first.rows()) {
-    for (const Match& match : find_matches(blocks, length))
-      by_symptom[symptom_of(offset_of(match, blocks))].push_back(match);
+    for (const std::vector<Match>& group : find_matches(blocks, length)) {
+      for (const Match& match : group) by_symptom[symptom_of(offset_of(match, blocks))].push_back(match);
+    }
   }
   const auto judged =
       ledger.judge("shared numbers, " + name, by_symptom.empty() ? 0 : per_word * static_cast<double>(length),
@@ -177,10 +182,12 @@ bool look_for_matches(std::span<const Block> blocks, const std::string& name, Le
     const Offset offset = offset_of(example, blocks);
     std::set<std::uint32_t> alike;
     for (const Match& match : matches) {
-      if (alike.size() < 16 && offset_of(match, blocks) == offset) alike.insert(match.second.thread);
+      if (offset_of(match, blocks) == offset) alike.insert(match.second.thread);
+      if (alike.size() == 16) break;
     }
     const bool sporadic = alike.size() < 16 && threads_involved(matches, first) < first.threads / 2;
-    for (const Match& match : std::span(matches).first(sporadic ? matches.size() : 0)) {
+    for (const Match& match : matches) {
+      if (!sporadic) break;
       const Offset own = offset_of(match, blocks);
       if (own.thread != 0) scattered.emplace(own.launch, own.thread, own.draw);
     }

@@ -1,4 +1,4 @@
-// On the CPU, threads are set up one after another. Each state is then one jump from the last, where
+// On the CPU, threads are set up one after another. Each state is then one jump or a few draws from the last, where
 // curand_init would start from the seed again. The states are the same, bit for bit.
 #pragma once
 
@@ -32,6 +32,9 @@ void quick_curand_init(unsigned long long seed, unsigned long long subsequence, 
       const bool same_stream = last.known && seed == last.seed && offset == last.offset;
       if (same_stream && subsequence > last.subsequence && subsequence - last.subsequence <= 4) {
         for (; last.subsequence < subsequence; ++last.subsequence) next_subsequence(last.state);
+      } else if (last.known && seed == last.seed && subsequence == last.subsequence && offset > last.offset &&
+                 offset - last.offset <= 1024) {
+        for (; last.offset < offset; ++last.offset) curand(&last.state);
       } else if (!same_stream || subsequence != last.subsequence) {
         last = {seed, subsequence, offset, {}, true};
         ::curand_init(seed, subsequence, offset, &last.state);
