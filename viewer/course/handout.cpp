@@ -8,6 +8,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/folders.hpp"
+#include "base/text.hpp"
 #include "course/html.hpp"
 #include "course/scene_run.hpp"
 #include "engine/source.hpp"
@@ -90,7 +91,7 @@ class Writer {
     return fmt::format("<p class=verdict>{}</p>\n",
                        found.flawed()
                            ? "<strong>Flawed.</strong> " + html::escaped(found.findings.front().summary)
-                           : "No flaw found.");
+                           : "No flaw found in " + counted(found.samples, "sample") + ".");
   }
 
   // What the window would show beside the step, unless the step before has just shown it.
@@ -118,7 +119,9 @@ class Writer {
     std::string all;
     for (const auto& [name, scene] : step.links) {
       const std::string source = scene.kernel == step.scene.kernel ? "" : source_of(scene.kernel, true);
-      all += html::folded("Variation: " + name,
+      Line words = scene_link_spans(step);
+      std::erase_if(words, [link = "scene:" + name](const Span& span) { return span.link != link; });
+      all += html::folded("Variation: " + (words.empty() ? name : plain_text(words)),
                           fmt::format("<div id=\"{}\">{}{}</div>", html::escaped(step.id + "--" + name),
                                       source, figures(scene)));
     }

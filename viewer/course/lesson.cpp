@@ -137,6 +137,16 @@ std::map<Path, std::string> Lesson::own_code() const {
   return files;
 }
 
+Line scene_link_spans(const Step& step) {
+  Line links;
+  for (const Prose* const prose : {&step.before, &step.after}) {
+    for (const Passage& passage : *prose)
+      std::ranges::copy_if(passage.spans, std::back_inserter(links),
+                           [](const Span& span) { return span.link.starts_with("scene:"); });
+  }
+  return links;
+}
+
 Lesson read_lesson(const Path& folder, const std::vector<Term>& glossary) {
   return LessonReader(folder).read(glossary);
 }

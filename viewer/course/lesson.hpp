@@ -120,4 +120,7 @@ Lesson read_lesson(const Path& folder, const std::vector<Term>& glossary);
 
 inline char choice_letter(std::size_t index) { return static_cast<char>('A' + index); }
 
+// The parts of a step's text that are links to a scene.
+Line scene_link_spans(const Step& step);
+
 }  // namespace rngscope

@@ -72,7 +72,7 @@ Diagram stream_diagram(const Scene& scene, StreamLayout layout) {
     diagram.boxes.push_back({x, diagram.height + 1, 14, 14, launch, ""});
     diagram.labels.push_back({x + 20, diagram.height, fmt::format("launch {}", launch), true});
   }
-  diagram.labels.push_back({0, diagram.height, "A box is one number, marked with its draw.", true});
+  diagram.labels.push_back({0, diagram.height, "A box is a number, with its draw.", true});
   diagram.labels.push_back(
       {0, diagram.height + 26,
        apart ? "The rows lie so far apart in the sequence that no program reaches the next."

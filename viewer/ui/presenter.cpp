@@ -50,15 +50,10 @@ void draw_code(const Kernel& kernel, ImVec2 corner, ImVec2 size) {
 // The step's links that set the scene, without the text around them.
 Line scene_links(const Step& step) {
   Line links;
-  for (const Prose* const prose : {&step.before, &step.after}) {
-    for (const Passage& passage : *prose) {
-      for (const Span& span : passage.spans) {
-        if (!span.link.starts_with("scene:")) continue;
-        if (links.empty() || links.back().link != span.link)
-          links.push_back({.text = links.empty() ? "Try: " : " · "});
-        links.push_back(span);
-      }
-    }
+  for (const Span& span : scene_link_spans(step)) {
+    if (links.empty() || links.back().link != span.link)
+      links.push_back({.text = links.empty() ? "Try: " : " · "});
+    links.push_back(span);
   }
   return links;
 }
