@@ -144,7 +144,7 @@ TEST_P(Checking, ShowLeadsToPicturesOfTheEvidence) {
   }
 }
 
-// The full calibration is benchmarks/calibration.py.
+// The full calibration is benchmarks/calibration.cpp.
 TEST_P(Checking, RaisesNoAlarmOverManySeedsAndShapes) {
   std::vector<double> p_values;
   std::uint64_t trial = 0;

@@ -95,16 +95,6 @@ struct Binning {
       return fixed_point(word) >> bit & 1;
   }
 
-  RNGSCOPE_ANYWHERE std::uint32_t cell(std::uint32_t word) const {
-    switch (reading()) {
-      case Reading::bits: return cell<Reading::bits>(word);
-      case Reading::uniform: return cell<Reading::uniform>(word);
-      case Reading::integers: return cell<Reading::integers>(word);
-      case Reading::normal: return cell<Reading::normal>(word);
-      default: return cell<Reading::one_bit>(word);
-    }
-  }
-
   // The cell of to - from, wrapped or scaled so that independent samples keep the promise.
   template <Reading How>
   RNGSCOPE_ANYWHERE std::uint32_t difference_cell(std::uint32_t from, std::uint32_t to) const {

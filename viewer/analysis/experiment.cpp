@@ -153,11 +153,10 @@ bool Experiment::done() const {
 }
 
 Figure Experiment::figure(std::size_t picture) const {
-  // An image that fills up several times a second would only flicker.
-  const std::uint64_t launch = scene_.run.launch_samples();
-  const bool whole = scene_.pictures[picture].kind == PictureKind::image && scene_.speed >= 2 * launch;
-  return pictures_[picture]->figure(scene_.pictures[picture].look,
-                                    feed(*pictures_[picture], 0, whole ? launch : revealed_));
+  const bool whole = scene_.pictures[picture].kind == PictureKind::image && fills_images_quickly();
+  return pictures_[picture]->figure(
+      scene_.pictures[picture].look,
+      feed(*pictures_[picture], 0, whole ? scene_.run.launch_samples() : revealed_));
 }
 
 }  // namespace rngscope

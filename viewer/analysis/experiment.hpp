@@ -35,6 +35,9 @@ class Experiment final : private Workbench {
 
   Figure figure(std::size_t picture) const;
 
+  // An image that fills up several times a second would only flicker, so it is shown whole.
+  bool fills_images_quickly() const { return scene_.speed >= 2 * scene_.run.launch_samples(); }
+
   bool done() const;
   std::uint64_t samples() const { return samples_; }
   std::uint64_t launches() const { return launches_; }  // Those begun.

@@ -48,7 +48,7 @@ class Histogram final : public Picture {
     const bool residuals = look.show == HistogramShow::residuals;
 
     Figure figure{.title = std::string(of_differences() ? "Histogram of differences" : "Histogram") +
-                           (look.show == HistogramShow::residuals ? ", in σ" : ""),
+                           (residuals ? ", in σ" : ""),
                   .healthy = "Healthy: the bars end inside the band.",
                   .x = value_axis(counts_.binning(), x_label()),
                   .y = {residuals ? "σ from chance" : "count", 0, 0, !residuals},

@@ -9,6 +9,7 @@
 #include "cost/study.hpp"
 #include "engine/program.hpp"
 #include "live/runner.hpp"
+#include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
 
 namespace rngscope {
@@ -85,7 +86,7 @@ int run_bench(const Invocation& invocation) {
   if (framed.target.empty()) framed.target = "correct";
   if (invocation.has("study")) return run_studies(framed);
   const Backend backend = choose_backend(invocation.backend());
-  if (ending_of(framed.target) != ".toml") {
+  if (!is_scene_file(framed.target)) {
     framed.flags.try_emplace("threads", 1, backend == Backend::cuda ? "2^18" : "2^14");
     framed.flags.try_emplace("draws", 1, backend == Backend::cuda ? "1024" : "64");
   }

@@ -16,8 +16,6 @@
 namespace rngscope {
 namespace {
 
-bool is_scene_file(const std::string& target) { return ending_of(target) == ".toml"; }
-
 void apply_array_flags(const Invocation& invocation, Subject& subject) {
   std::map<std::string, std::string>& chosen = subject.scene.run.parameters;
   for (const char* name : {"promise", "order"}) {

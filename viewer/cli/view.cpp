@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
 #include "ui/workspace.hpp"
 
@@ -20,7 +21,7 @@ int run_view(const Invocation& invocation) {
     Invocation named = invocation;
     if (named.target.empty()) named.target = "correct";
     options.scene = read_subject(named).scene;
-    if (ending_of(named.target) == ".toml") options.scene_file = named.target;
+    if (is_scene_file(named.target)) options.scene_file = named.target;
   }
   if (invocation.has("geometry")) {
     const std::string geometry = invocation.value("geometry");

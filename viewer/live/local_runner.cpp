@@ -217,7 +217,7 @@ class LocalRunner final : public Runner {
   void publish(bool all_pictures) {
     const Scene& scene = experiment_->scene();
     const bool images_due = all_pictures || experiment_->done() ||
-                            (scene.speed != 0 && scene.speed < 2 * scene.run.launch_samples()) ||
+                            (scene.speed != 0 && !experiment_->fills_images_quickly()) ||
                             Clock::now() - images_at_ > image_period;
     if (images_due) images_at_ = Clock::now();
     results_.figures.resize(scene.pictures.size());

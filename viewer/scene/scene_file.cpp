@@ -120,6 +120,8 @@ Scene scene_from_table(const toml::table& table, std::string_view origin, const 
   return scene;
 }
 
+bool is_scene_file(const Path& file) { return ending_of(file) == ".toml"; }
+
 Scene read_scene(const Path& file) {
   return scene_from_table(parse_toml(read_text(file), file.string()), file.string(),
                           std::filesystem::absolute(file).parent_path());

@@ -26,6 +26,7 @@ void apply_table(Scene& scene, const toml::table& table, std::string_view origin
 // looked for from `folder`; they are read, but neither compiled nor run.
 Scene scene_from_table(const toml::table& table, std::string_view origin, const Path& folder);
 
+bool is_scene_file(const Path& file);
 Scene read_scene(const Path& file);
 
 // The files that running the scene would compile, apart from built-in kernels, with their text.

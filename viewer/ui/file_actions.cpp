@@ -14,7 +14,7 @@ namespace rngscope {
 
 void FileActions::open(const Path& file) {
   session_.attempt([&] {
-    if (ending_of(file) == ".toml") return open_with_consent(read_scene(file), file.filename());
+    if (is_scene_file(file)) return open_with_consent(read_scene(file), file.filename());
     if (session_.open_kernel(std::filesystem::absolute(file))) on_open_();
   });
 }

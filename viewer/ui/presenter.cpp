@@ -69,11 +69,12 @@ float draw_head(const Tutor& tutor, const Session& session, LessonPanel& panel, 
   // Its point would answer its question.
   if (!step.slide.empty() && (!step.question || tutor.revealed()))
     draw_line(step.slide, palette().text, slide_text);
-  if (const std::string lines = key_lines(session.kernel()); with_results && !lines.empty()) {
+  if (!with_results) return ImGui::GetCursorPosY();
+  if (const std::string lines = key_lines(session.kernel()); !lines.empty()) {
     code_block(lines, slide_text);
     outline::add_fact("key lines", lines);
   }
-  if (const Line links = scene_links(step); with_results && !links.empty())
+  if (const Line links = scene_links(step); !links.empty())
     panel.follow(draw_line(links, palette().muted, body_text));
   return ImGui::GetCursorPosY();
 }

@@ -186,10 +186,11 @@ bool look_for_matches(std::span<const Block> blocks, const std::string& name, Le
       if (alike.size() == 16) break;
     }
     const bool sporadic = alike.size() < 16 && threads_involved(matches, first) < first.threads / 2;
-    for (const Match& match : matches) {
-      if (!sporadic) break;
-      const Offset own = offset_of(match, blocks);
-      if (own.thread != 0) scattered.emplace(own.launch, own.thread, own.draw);
+    if (sporadic) {
+      for (const Match& match : matches) {
+        const Offset own = offset_of(match, blocks);
+        if (own.thread != 0) scattered.emplace(own.launch, own.thread, own.draw);
+      }
     }
     report_match(blocks[example.first.block], offset, example.first.thread, example.first.row,
                  describe_extent(matches, offset, first), judged.value_or(0), sporadic, ledger);
