@@ -85,7 +85,7 @@ TEST_P(Manual, PicturesCanBeTaken) {
     name_file(name);
     wait_for("notice", name);
     EXPECT_GT(read(name).size(), 30000);
-    write_file(folder / name, read(name));
+    std::filesystem::copy_file(path(name), folder / name, std::filesystem::copy_options::overwrite_existing);
   };
   start({"seed-plus-thread"});
   wait_for("verdict", "draws 0–1");

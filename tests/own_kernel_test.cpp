@@ -129,6 +129,18 @@ TEST_P(OwnKernel, AWildPointerIsReported) {
                                  : "mine.cu:6: thread 37 of generate crashed: it used a wild pointer"));
 }
 
+TEST_P(OwnKernel, WhatWasPrintedBeforeAFailureIsShown) {
+  const auto printed_before = [&](std::string_view failure) {
+    write("mine.cu", kernel_with(fmt::format(R"(printf("so far\n"); {})", failure)));
+    return rngscope({"dump", "mine.cu", "--threads", "1", "--draws", "1"}).err;
+  };
+  EXPECT_THAT(printed_before("out(1, 0) = 0;"), ContainsRegex("^so far\nrngscope: .*outside threads"));
+  // A GPU may lose what a kernel printed when it crashes.
+  if (on_gpu()) return;
+  EXPECT_THAT(printed_before("*(volatile int*)launch.seed = 1;"),
+              ContainsRegex("^so far\nrngscope: .*wild pointer"));
+}
+
 TEST_P(OwnKernel, AWriteOutsideOutIsReported) {
   EXPECT_THAT(failure_of(kernel_with("out(id, id == 9 ? draw + 1 : draw) = 0;")),
               HasSubstr("out(9, 4), outside threads 0 to 63 and draws 0 to 3"));
@@ -156,7 +168,7 @@ TEST_P(OwnKernel, AFloodOfPrintfIsStoppedAndALittleIsShown) {
   write("mine.cu", kernel_with(R"(printf("thread %u draw %u of a flood\n", id, draw); out(id, draw) = 7;)"));
   const Outcome little = rngscope({"dump", "mine.cu", "--threads", "1", "--draws", "1"});
   EXPECT_EQ(little.out, std::string("\7\0\0\0", 4));
-  EXPECT_THAT(little.err, HasSubstr("thread 0 draw 0"));
+  EXPECT_EQ(little.err, "thread 0 draw 0 of a flood\n");
   const Outcome flood = rngscope({"dump", "mine.cu", "--launches", "50", "-o", "flood.npy"});
   EXPECT_EQ(flood.status, 2);
   EXPECT_THAT(flood.err, HasSubstr("flood of printf"));

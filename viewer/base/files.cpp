@@ -13,6 +13,7 @@
 #include <fstream>
 
 #include "base/error.hpp"
+#include "base/folders.hpp"
 
 namespace rngscope {
 namespace fs = std::filesystem;
@@ -45,6 +46,10 @@ std::string read_text(const Path& file) {
 }
 
 OutputFile::OutputFile(const Path& destination) : destination_(destination) {
+  if (is_shipped(destination)) {
+    throw Error("{} is among rngscope's own files, which are never overwritten; choose another folder",
+                destination.string());
+  }
   struct stat existing{};
   const bool exists = stat(destination.c_str(), &existing) == 0;
   if (exists && !S_ISREG(existing.st_mode)) {

@@ -24,7 +24,7 @@ std::string read_text(const Path& file);
 bool write_all(int descriptor, std::string_view bytes);
 
 // A file that takes the place of `destination` only once it is whole. Pipes and devices are
-// written directly.
+// written directly. The kernels, lessons and assets that rngscope ships are refused.
 class OutputFile {
  public:
   explicit OutputFile(const Path& destination);

@@ -4,8 +4,6 @@
 #include <array>
 #include <cstdlib>
 
-#include "base/error.hpp"
-
 namespace rngscope {
 namespace {
 
@@ -38,12 +36,6 @@ bool is_shipped(const Path& file) {
     const Path folder = std::filesystem::weakly_canonical(resource_folder() / name, missing);
     return std::ranges::mismatch(folder, real).in1 == folder.end();
   });
-}
-
-void require_not_shipped(const Path& file) {
-  if (is_shipped(file))
-    throw Error("{} is among rngscope's own files, which are never overwritten; choose another folder",
-                file.string());
 }
 
 Path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }

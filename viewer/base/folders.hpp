@@ -13,7 +13,6 @@ std::string environment_or(const char* variable, std::string_view otherwise);
 Path own_executable();
 Path resource_folder();  // Kernels, modules, fonts and shaders.
 bool is_shipped(const Path& file);
-void require_not_shipped(const Path& file);
 Path cache_folder();
 Path state_folder();
 Path data_folder();

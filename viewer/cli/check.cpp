@@ -39,11 +39,9 @@ int run_check(const Invocation& invocation) {
   if (invocation.has("launches") && scene.launches == 0)
     throw Error("check needs --launches of 1 or more; --seconds goes on for longer");
 
-  CheckOptions options{.settings = scene.run, .timed = samples == 0};
-  if (subject.kernel.is_array || invocation.has("threads") || invocation.has("draws") ||
-      invocation.has("launches")) {
-    options.shape = {scene.run.threads, scene.run.draws,
-                     subject.kernel.is_array || invocation.has("launches") ? scene.launches : 0};
+  CheckOptions options{.settings = scene.run, .array_launches = scene.launches, .timed = samples == 0};
+  if (invocation.has("threads") || invocation.has("draws") || invocation.has("launches")) {
+    options.shape = {scene.run.threads, scene.run.draws, invocation.has("launches") ? scene.launches : 0};
   }
   require_safe_to_run(invocation, subject);
   const auto source =

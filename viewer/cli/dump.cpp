@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/folders.hpp"
 #include "cli/commands.hpp"
 #include "engine/npy.hpp"
 #include "engine/program.hpp"
@@ -66,14 +65,13 @@ int run_dump(const Invocation& invocation) {
     throw Error("--launches 0 never ends, so it cannot go to a file; pipe it instead");
   if (path.empty() && isatty(invocation.output) != 0)
     throw Error("dump writes raw bytes; pipe it, or add -o FILE.npy");
-  if (!path.empty()) require_not_shipped(path);
   require_safe_to_run(invocation, subject);
 
+  std::optional<OutputFile> file;
+  if (!path.empty()) file.emplace(path);
   const Program program(subject.kernel, run.generator, choose_backend(invocation.backend()));
   const auto sampler = start_sampler(program, run);
   if (!sampler->caveat().empty()) fmt::print(stderr, "note: {}\n", sampler->caveat());
-  std::optional<OutputFile> file;
-  if (!path.empty()) file.emplace(path);
   if (ending_of(path) == ".npy")
     file->write(npy_header(program.signature().promise, launches, run.draws, run.threads));
   Pipeline pipeline([&](std::string_view bytes) { file ? file->write(bytes) : invocation.print(bytes); });

@@ -1,5 +1,4 @@
 #include "base/error.hpp"
-#include "base/folders.hpp"
 #include "cli/commands.hpp"
 #include "engine/program.hpp"
 #include "scene/export_program.hpp"
@@ -9,7 +8,6 @@ namespace rngscope {
 int run_export(const Invocation& invocation) {
   const Subject subject = read_subject(invocation);
   const Path file = invocation.value("output");
-  require_not_shipped(file);
   if (std::error_code other; std::filesystem::equivalent(file, subject.kernel.file, other)) {
     throw Error("{} is the kernel itself; choose another name for the program", file.string());
   }

@@ -19,13 +19,13 @@ int run_guarded(const Invocation& invocation, const std::string& kernel_name) {
   std::size_t printed = 0;
   std::array<pollfd, 1> source{{{child.printing(), POLLIN, 0}}};
   while (poll(source.data(), 1, -1) != 0) {
-    const std::string text = child.read_printed();
-    if (text.empty()) break;
+    const std::optional<std::string> text = child.read_printed();
+    if (!text) break;
     if (printed < printed_shown)
-      write_all(STDERR_FILENO, std::string_view(text).substr(0, printed_shown - printed));
-    if (printed < printed_shown && printed + text.size() >= printed_shown)
+      write_all(STDERR_FILENO, std::string_view(*text).substr(0, printed_shown - printed));
+    if (printed < printed_shown && printed + text->size() >= printed_shown)
       write_all(STDERR_FILENO, "\n(the rest of the kernel's output is not shown)\n");
-    printed += text.size();
+    printed += text->size();
   }
   const GuardedProcess::Ending ending = child.wait();
   if (ending.cause) throw KernelError(kernel_name, {*ending.cause});

@@ -9,7 +9,9 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
+#include <exception>
 #include <list>
 #include <mutex>
 #include <thread>
@@ -126,6 +128,12 @@ void inspect(Activity& watched, double elapsed) {
   }
 }
 
+void print_mark(char mark) {
+  if (guarded == nullptr) return;
+  std::putchar(mark);
+  std::fflush(stdout);
+}
+
 int kernel_line(const Incident& incident) {
   std::vector<std::string> command{toolchain().addr2line, "--inlines", "--basenames", "--exe",
                                    incident.module.data()};
@@ -207,6 +215,9 @@ void RunningKernel::note_turn_taking() {
 }
 
 void RunningKernel::note_progress() { own_activity->progress.fetch_add(1, std::memory_order_relaxed); }
+
+Rehearsal::Rehearsal() { print_mark(start_mark); }
+Rehearsal::~Rehearsal() { print_mark(std::uncaught_exceptions() == 0 ? success_mark : failure_mark); }
 
 AwaitingGpu::AwaitingGpu(double samples) { begin(nullptr, base_patience_seconds + 1 + samples * 1e-9); }
 AwaitingGpu::~AwaitingGpu() { own_activity->patience = 0; }

@@ -56,6 +56,20 @@ class RunningKernel {
   static void note_progress();
 };
 
+// While this lives, what kernels print goes between two marks. The parent shows it only after a
+// failure, since otherwise the real run prints it again.
+class Rehearsal {
+ public:
+  static constexpr char start_mark = '\x02';
+  static constexpr char success_mark = '\x03';
+  static constexpr char failure_mark = '\x15';
+
+  Rehearsal();
+  Rehearsal(const Rehearsal&) = delete;
+  Rehearsal& operator=(const Rehearsal&) = delete;
+  ~Rehearsal();
+};
+
 // Marks the calling thread as waiting for a GPU that has `samples` to make.
 class AwaitingGpu {
  public:

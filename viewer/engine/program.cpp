@@ -147,6 +147,7 @@ bool Program::depends_on_thread_order(const RunSettings& settings, const std::st
   const std::scoped_lock lock(probes_mutex_);
   if (const auto known = probes_.find(key); known != probes_.end()) return known->second;
 
+  const Rehearsal hides_printing;
   const auto run = [&](CpuSchedule schedule) {
     KernelSampler sampler(load_cpu_module(module_, schedule), recipe);
     sampler.start(settings.seed);

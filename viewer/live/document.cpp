@@ -75,7 +75,6 @@ void Document::redo() {
 void Document::keep_draft() const { edited() ? draft_.write(text_) : draft_.discard(); }
 
 void Document::save_as(const Path& file) {
-  require_not_shipped(file);
   write_file(file, text_);
   if (std::error_code other; !std::filesystem::equivalent(file, saved_.file, other)) return draft_.discard();
   saved_.text = text_;

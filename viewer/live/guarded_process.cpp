@@ -81,16 +81,32 @@ GuardedProcess::~GuardedProcess() {
   munmap(shared_, sizeof(SharedArea));
 }
 
-std::string GuardedProcess::read_printed() {
+std::optional<std::string> GuardedProcess::read_printed() {
   std::string text(1 << 16, '\0');
   text.resize(std::max<ssize_t>(read(printing(), text.data(), text.size()), 0));
+  if (text.empty()) return std::exchange(rehearsed_, std::nullopt);
   if (const auto now = std::chrono::steady_clock::now(); now - flood_clock_ > std::chrono::seconds(1)) {
     flood_clock_ = now;
     flood_bytes_ = 0;
   }
   flood_bytes_ += text.size();
   if (flood_bytes_ > flood_bytes_a_second && !std::exchange(flooded_, true)) kill(child_, SIGKILL);
-  return text;
+
+  std::string shown;
+  for (const char letter : text) {
+    if (letter == Rehearsal::start_mark) {
+      rehearsed_.emplace();
+    } else if (letter == Rehearsal::success_mark) {
+      rehearsed_.reset();
+    } else if (letter == Rehearsal::failure_mark) {
+      shown += std::exchange(rehearsed_, std::nullopt).value_or("");
+    } else if (!rehearsed_) {
+      shown += letter;
+    } else if (rehearsed_->size() < flood_bytes_a_second) {
+      *rehearsed_ += letter;
+    }
+  }
+  return shown;
 }
 
 GuardedProcess::Ending GuardedProcess::wait() {

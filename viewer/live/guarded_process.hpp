@@ -33,8 +33,8 @@ class GuardedProcess {
   int printing() const { return printing_.number(); }  // What its kernels print.
   const SharedArea& shared() const { return *shared_; }
 
-  // Reads what is waiting there, and ends the child if it is a flood. Empty once the child has gone.
-  std::string read_printed();
+  // Reads what is waiting there, and ends the child if it is a flood. Nothing once the child has gone.
+  std::optional<std::string> read_printed();
 
   struct Ending {
     int status = 0;
@@ -51,6 +51,7 @@ class GuardedProcess {
   std::chrono::steady_clock::time_point flood_clock_;
   std::size_t flood_bytes_ = 0;
   bool flooded_ = false;
+  std::optional<std::string> rehearsed_;  // What has been printed in a Rehearsal that is not over.
 };
 
 // The child's side. Its standard output goes to the parent; `output` is the parent's own.

@@ -85,16 +85,12 @@ class WorkerRunner final : public Runner {
       const auto ready = poll_for(
           {{doorbell_.number(), POLLIN, 0}, {worker.printing(), POLLIN, 0}, {worker.channel(), POLLIN, 0}});
       if (ready[0].revents != 0 && take_request()) send_message(worker.channel(), encode(sent_));
-      if (ready[1].revents != 0) {
-        const std::string text = worker.read_printed();
-        if (!text.empty() && printed_.size() < printed_shown) {
-          results_.printed = printed_ += text.substr(0, printed_shown - printed_.size());
-          listener_(results_);
-        }
-      }
+      if (ready[1].revents != 0) show_printed(worker);
       if (ready[2].revents == 0) continue;
       const auto message = receive_message(worker.channel());
       if (!message || message->size() != sizeof(SizeBytes)) {
+        while (show_printed(worker)) {
+        }
         return worker.wait().cause.value_or(Diagnostic{0, "the worker process could not start"});
       }
       std::uint64_t size = 0;
@@ -104,6 +100,16 @@ class WorkerRunner final : public Runner {
       send_message(worker.channel(), {});
     }
     return std::nullopt;
+  }
+
+  // False once the worker has gone and all that it printed has been read.
+  bool show_printed(GuardedProcess& worker) {
+    const std::optional<std::string> text = worker.read_printed();
+    if (text && !text->empty() && printed_.size() < printed_shown) {
+      results_.printed = printed_ += text->substr(0, printed_shown - printed_.size());
+      listener_(results_);
+    }
+    return text.has_value();
   }
 
   // Answers the doorbell. Returns whether `sent_` is now a new request.

@@ -152,9 +152,13 @@ void CostPanel::draw_bars(const StudyInfo& study,
       draw_clipped({at.x + names, at.y + lift}, notes - px(4), side_note(*row), palette().muted);
       for (std::size_t machine = 0; machine < machines.size(); ++machine) {
         const auto own = std::ranges::find(*machines[machine], row->label, &CostRow::label);
-        if (own != machines[machine]->end())
-          draw_bar(*own, *machines[machine], study.unit,
-                   {at.x + names + notes + column * static_cast<float>(machine), at.y}, {column, height});
+        const ImVec2 cell(at.x + names + notes + column * static_cast<float>(machine), at.y);
+        if (own != machines[machine]->end()) {
+          draw_bar(*own, *machines[machine], study.unit, cell, {column, height});
+        } else if (!machines[machine]->empty() && machines[machine]->back().progress >= 1) {
+          draw_clipped({cell.x, cell.y + lift}, column, machine == 0 ? "timed on a GPU only" : "not recorded",
+                       palette().muted);
+        }
       }
     }
     ImGui::Dummy({1, height * static_cast<float>(rows.size() + 1)});

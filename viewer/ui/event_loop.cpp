@@ -50,18 +50,22 @@ bool input_waits() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(
 // Holds the frame rate down where the driver does not wait for the monitor, and measures it.
 class Pace {
  public:
-  void end_frame(bool by_hand) {
+  void note_input() { frames_by_hand_ = settling_frames; }
+
+  void end_frame() {
     constexpr std::chrono::milliseconds period(16);
     std::this_thread::sleep_until(due_);
     Clock::time_point now = Clock::now();
     // A software renderer would take the cores that sampling needs, so it rests until there is input.
-    if (software_ && !by_hand) {
+    if (software_ && frames_by_hand_ == 0) {
       due_ += period;
       for (; now < due_ && !input_waits(); now = Clock::now())
         glfwWaitEventsTimeout(std::chrono::duration<double>(due_ - now).count());
       due_ = std::min(due_, now);
     }
     due_ = std::max(due_ + period, now + period / 2);
+    frames_by_hand_ = std::max(frames_by_hand_ - 1, 0);
+    rested_ = true;
     ++frames_;
     if (const std::chrono::duration<double> counted = now - since_; counted.count() > 0.5) {
       rate_ = std::exchange(frames_, 0) / counted.count();
@@ -69,12 +73,17 @@ class Pace {
     }
   }
 
+  // Resting between frames may have used up the event that announces new results.
+  bool take_rested() { return std::exchange(rested_, false); }
+
   double frames_per_second() const { return rate_; }
 
  private:
   bool software_ = describe_gl().starts_with("llvmpipe") || describe_gl().starts_with("softpipe");
   Clock::time_point due_ = Clock::now();
   Clock::time_point since_ = due_;
+  int frames_by_hand_ = 0;
+  bool rested_ = false;
   int frames_ = 0;
   double rate_ = 0;
 };
@@ -106,12 +115,9 @@ void run_viewer(const ViewerOptions& options) {
   Events events(window.handle());
   Workspace workspace(options, backend.get());
   Pace pace;
-  bool paced = false;
-  int frames_by_hand = 0;
 
   for (int frames_due = 1; glfwWindowShouldClose(window.handle()) == GLFW_FALSE;) {
-    // Pacing may have used up the event that announces new results.
-    if (std::exchange(paced, false) || frames_due > 0 || workspace.files().has_queued()) {
+    if (pace.take_rested() || frames_due > 0 || workspace.files().has_queued()) {
       glfwPollEvents();
     } else if (const auto seconds = workspace.session().seconds_until_update()) {
       glfwWaitEventsTimeout(*seconds);
@@ -123,8 +129,8 @@ void run_viewer(const ViewerOptions& options) {
         ImGui::IsAnyMouseDown() ||
         (ImGui::GetIO().WantTextInput && std::ranges::any_of(ImGui::GetIO().KeysData, &ImGuiKeyData::Down));
     for (const Path& file : std::exchange(events.dropped, {})) workspace.files().open(file);
-    if (workspace.update()) frames_due = std::max(frames_due, settling_frames);
-    if (input) frames_due = frames_by_hand = settling_frames;
+    if (workspace.update() || input) frames_due = settling_frames;
+    if (input) pace.note_input();
     window.set_full_screen(workspace.presenting());
     if (glfwGetWindowAttrib(window.handle(), GLFW_ICONIFIED) == GLFW_TRUE) frames_due = 0;
     if (frames_due == 0) continue;
@@ -139,9 +145,7 @@ void run_viewer(const ViewerOptions& options) {
     }
     glfwSwapBuffers(window.handle());
     outline::write();
-    pace.end_frame(frames_by_hand > 0);
-    paced = true;
-    frames_by_hand = std::max(frames_by_hand - 1, 0);
+    pace.end_frame();
   }
 }
 

@@ -42,7 +42,6 @@ void FileActions::ask_to_write(std::string title, const std::string& ending,
                                std::function<std::string(const Path&)> contents) {
   file_dialog_.ask_to_save(std::move(title), stem() + ending,
                            [this, contents = std::move(contents)](const Path& file) {
-                             require_not_shipped(file);
                              write_file(file, contents(file));
                              session_.notify("Saved " + file.string());
                            });
@@ -51,7 +50,6 @@ void FileActions::ask_to_write(std::string title, const std::string& ending,
 void FileActions::new_kernel(const std::string& output) {
   file_dialog_.ask_to_save(
       "Where should the new kernel go?", "my-kernel.cu", [this, output](const Path& file) {
-        require_not_shipped(file);
         write_file(file, read_text(resource_folder() / "assets/templates" / (output + ".cu")));
         if (session_.open(default_scene(load_kernel(file)), {.start = Document::Start::as_saved})) on_open_();
       });
@@ -78,7 +76,8 @@ void FileActions::save_picture(std::size_t picture, const std::string& ending, D
 
 void FileActions::draw_menu() {
   if (ImGui::BeginMenu("New kernel")) {
-    for (const char* output : output_names) {
+    for (const Promise promise : {Promise::uniform, Promise::normal, Promise::integers, Promise::bits}) {
+      const char* const output = output_names[std::size_t(promise)];
       if (menu_item(output)) new_kernel(output);
     }
     ImGui::EndMenu();

@@ -32,8 +32,8 @@ constexpr std::array matching_symptoms{
 CheckOptions fitted(CheckOptions options, const Source& source) {
   const auto stored = source.stored_launches();
   if (!stored) return options;
-  const std::uint64_t given = options.shape ? options.shape->launches : 0;
-  options.shape = {options.settings.threads, options.settings.draws, given != 0 ? given : *stored};
+  options.shape = {options.settings.threads, options.settings.draws,
+                   options.array_launches != 0 ? options.array_launches : *stored};
   return options;
 }
 

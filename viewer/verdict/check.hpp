@@ -17,6 +17,7 @@ inline constexpr double false_alarm_chance = 1e-6;
 struct CheckOptions {
   RunSettings settings;  // Its threads and draws are used only for an array.
   std::optional<GivenShape> shape;
+  std::uint64_t array_launches = 0;  // Of an array only so many are read, or all if it is 0.
   bool every_size = false;  // Also the sizes between the first look and the default, for a live verdict.
   bool timed =
       true;  // The long count may stop early for a slow kernel. Without this, verdicts replay exactly.
