@@ -124,9 +124,18 @@ TEST_P(OwnKernel, WhatTheCpuCannotRunIsNamed) {
 }
 
 TEST_P(OwnKernel, AWildPointerIsReported) {
-  EXPECT_THAT(failure_of(kernel_with("if (id == 37) *(volatile int*)launch.seed = 1;\nout(id, draw) = 0;")),
-              HasSubstr(on_gpu() ? "crashed on the GPU: it used a wild pointer"
-                                 : "mine.cu:6: thread 37 of generate crashed: it used a wild pointer"));
+  for (const char* use : {"*(volatile int*)launch.seed = 1;", "out(id, draw) = *(int*)(launch.seed << 4);",
+                          "atomicAdd((int*)(launch.seed << 4), 1);", "table[launch.seed << 30] = 1;"}) {
+    EXPECT_THAT(failure_of(kernel_with(fmt::format("if (id == 37) {}", use), "Bits",
+                                       "__device__ volatile int table[9];")),
+                ContainsRegex("mine.cu:6: thread 37 .*used a wild pointer"))
+        << use;
+  }
+}
+
+TEST_P(OwnKernel, AFailedAssertionIsReported) {
+  EXPECT_THAT(failure_of(kernel_with("assert(id != 37); out(id, draw) = 0;")),
+              ContainsRegex("mine.cu:6: thread 37 .*failed an assertion"));
 }
 
 TEST_P(OwnKernel, WhatWasPrintedBeforeAFailureIsShown) {
@@ -135,8 +144,6 @@ TEST_P(OwnKernel, WhatWasPrintedBeforeAFailureIsShown) {
     return rngscope({"dump", "mine.cu", "--threads", "1", "--draws", "1"}).err;
   };
   EXPECT_THAT(printed_before("out(1, 0) = 0;"), ContainsRegex("^so far\nrngscope: .*outside threads"));
-  // A GPU may lose what a kernel printed when it crashes.
-  if (on_gpu()) return;
   EXPECT_THAT(printed_before("*(volatile int*)launch.seed = 1;"),
               ContainsRegex("^so far\nrngscope: .*wild pointer"));
 }

@@ -8,8 +8,10 @@
 #include "base/process.hpp"
 #include "engine/diagnostics.hpp"
 #include "engine/host_compiler.hpp"
+#include "engine/module.hpp"
 #include "engine/module_text.hpp"
 #include "engine/nvrtc_compiler.hpp"
+#include "engine/ptx_checks.hpp"
 #include "engine/toolchain.hpp"
 
 namespace rngscope {
@@ -56,7 +58,7 @@ Path compiled_module(const Kernel& kernel, Generator generator, Target target) {
   const Path own_folder = kernel.file.parent_path();
   std::string inputs = toolchain_digest() + text;
   for (const auto& [file, content] : own_headers(kernel)) inputs += content;
-  constexpr std::array endings{".so", ".lockstep.so", ".ptx"};
+  constexpr std::array endings{".so", ".lockstep.so", ".ptx", ".checked.ptx"};
   const std::string name = digest(inputs) + endings[std::size_t(target)];
 
   Path shipped = resource_folder() / "modules" / name;
@@ -68,7 +70,10 @@ Path compiled_module(const Kernel& kernel, Generator generator, Target target) {
 
   const CompileJob job{text, own_folder, scratch_folder(), toolchain_digest()};
   const Compiled result =
-      target == Target::cuda ? compile_with_nvrtc(job) : compile_on_host(job, target == Target::cpu_lockstep);
+      target == Target::cuda_checked
+          ? Compiled{.module = add_checks(read_module(compiled_module(kernel, generator, Target::cuda)))}
+      : target == Target::cuda ? compile_with_nvrtc(job)
+                               : compile_on_host(job, target == Target::cpu_lockstep);
   if (result.module.empty()) {
     const Backend backend = target == Target::cuda ? Backend::cuda : Backend::cpu;
     throw KernelError(kernel.name, read_compiler_log(result.log, kernel, backend));
@@ -97,7 +102,6 @@ void warm_up_compiler(Backend backend) {
   const CompileJob job{module_preamble({}, {}), {}, scratch_folder(), toolchain_digest()};
   if (backend == Backend::cuda) {
     compile_with_nvrtc(job);
-
   } else {
     precompiled_host_header(job);
   }

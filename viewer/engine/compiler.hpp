@@ -10,6 +10,7 @@ enum class Target : std::uint8_t {
   cpu,           // A shared object.
   cpu_lockstep,  // The same, pausing before each store so that races show.
   cuda,          // PTX.
+  cuda_checked,  // The same, checking each address and divisor before it is used.
 };
 
 // The file that holds a kernel's module: one that came with the build, one from the disk cache, or

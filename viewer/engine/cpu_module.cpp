@@ -33,7 +33,7 @@ class CpuModule final : public Module {
   CpuModule(const Path& file, CpuSchedule schedule)
       : copy_(memfd_create("kernel", MFD_CLOEXEC)), schedule_(schedule) {
     // dlopen shares the variables of one file, so each module is loaded from a copy.
-    const std::string bytes = read_bytes(file, std::size_t{1} << 28);
+    const std::string bytes = read_module(file);
     if (write(copy_.number(), bytes.data(), bytes.size()) != std::ssize(bytes)) {
       throw Error("cannot load the compiled kernel: {}", std::strerror(errno));
     }

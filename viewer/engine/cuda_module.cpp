@@ -12,7 +12,7 @@ class CudaModule final : public Module {
   explicit CudaModule(const Path& file) {
     gpu();
     cudaLibrary_t library = nullptr;
-    ptx_ = read_bytes(file, std::size_t{1} << 28);
+    ptx_ = read_module(file);
     check(cudaLibraryLoadData(&library, ptx_.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
     library_.reset(library);
     check(cudaLibraryGetKernel(&setup_, library, "rngscope_setup"));
@@ -23,8 +23,6 @@ class CudaModule final : public Module {
     void* fault = nullptr;
     check(cudaHostAlloc(&fault, sizeof(Fault), cudaHostAllocMapped));
     fault_.reset(new (fault) Fault{});
-    memory::from_host(Backend::cuda, global("rngscope_fault"), static_cast<const void*>(&fault),
-                      sizeof fault);
   }
 
   ~CudaModule() override { cudaStreamSynchronize(gpu_stream()); }
@@ -41,6 +39,10 @@ class CudaModule final : public Module {
   void set_parameters(std::span<const std::uint32_t> words) override {
     if (!words.empty())
       memory::from_host(Backend::cuda, global("parameters"), words.data(), words.size_bytes());
+  }
+
+  void set_memory(const KernelMemory& ranges) override {
+    memory::from_host(Backend::cuda, global("rngscope_memory"), &ranges, sizeof ranges);
   }
 
   void launch(Phase phase, const Arguments& arguments, Grid grid, const std::stop_token& stop) override {

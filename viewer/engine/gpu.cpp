@@ -145,9 +145,8 @@ void check(cudaError_t status, std::source_location where) {
     case cudaErrorHardwareStackError:
     case cudaErrorInvalidPc:
       throw Error(
-          "the kernel crashed on the GPU: it used a wild pointer or an index outside an array; "
+          "the kernel crashed on the GPU: it used a wild pointer or too much stack; "
           "the CPU back end can name the line");
-    case cudaErrorAssert: throw Error("the kernel failed an assertion");
     case cudaErrorMemoryAllocation:
       throw Error("the GPU is out of memory; close other programs, or use fewer threads or draws");
     default:

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/folders.hpp"
 #include "base/process.hpp"
+#include "engine/module.hpp"
 #include "engine/toolchain.hpp"
 
 namespace rngscope {
@@ -106,7 +107,7 @@ Compiled compile_on_host(const CompileJob& job, bool lockstep) {
                             "noexecstack", object, "-o", library});
   }
   if (finished.status != 0) return {.log = finished.output};
-  return {.module = read_bytes(library, std::size_t{1} << 28)};
+  return {.module = read_module(library)};
 }
 
 }  // namespace rngscope

@@ -34,6 +34,9 @@ class Module {
   virtual int registers() const { return 0; }  // For each GPU thread of `generate`.
   virtual void set_parameters(std::span<const std::uint32_t> words) = 0;
 
+  // Tells a module with checks which memory is the kernel's.
+  virtual void set_memory(const KernelMemory&) {}
+
   // Where the kernel reports faults. On a GPU, read it after synchronising.
   virtual Fault& fault() = 0;
 
@@ -47,6 +50,8 @@ enum class CpuSchedule : std::uint8_t {
   backwards,  // One core, the last thread first.
   lockstep,   // One core, the threads of a warp taking turns at each store.
 };
+
+inline std::string read_module(const Path& file) { return read_bytes(file, std::size_t{1} << 28); }
 
 std::unique_ptr<Module> load_cpu_module(const Path& file, CpuSchedule schedule);
 std::unique_ptr<Module> load_cuda_module(const Path& file);

@@ -12,7 +12,7 @@
 
 #include "base/error.hpp"
 #include "base/folders.hpp"
-#include "engine/ptx.hpp"
+#include "engine/ptx_tables.hpp"
 #include "engine/toolchain.hpp"
 
 namespace rngscope {
@@ -26,6 +26,9 @@ constexpr std::array flags{
     "--device-as-default-execution-space",  // Otherwise a generic lambda in a kernel is refused.
     "--pch",
     "--pch-messages=false"};
+
+// Part of each module's cache key: raise it when shrink_tables or add_checks changes.
+constexpr int ptx_revision = 3;
 
 void check(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) throw Error("NVRTC failed: {}", nvrtcGetErrorString(status));
@@ -71,7 +74,7 @@ Compiled compile_with_nvrtc(const CompileJob& job) {
   if (status == NVRTC_ERROR_COMPILATION)
     return {.log = fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog)};
   check(status);
-  return {.module = finish_ptx(fetch(program, nvrtcGetPTXSize, nvrtcGetPTX))};
+  return {.module = shrink_tables(fetch(program, nvrtcGetPTXSize, nvrtcGetPTX))};
 }
 
 }  // namespace rngscope

@@ -5,12 +5,23 @@
 #include <utility>
 
 #include "engine/buffer.hpp"
-#include "engine/compiler.hpp"
 #include "engine/gpu.hpp"
 #include "engine/guard.hpp"
 
 namespace rngscope {
 namespace {
+
+std::string explain(const Fault& fault, const Launch& launch) {
+  switch (fault.kind) {
+    case Fault::division_by_zero: return fmt::format("thread {} divided by zero", fault.thread);
+    case Fault::assertion: return fmt::format("thread {} failed an assertion", fault.thread);
+    case Fault::wild_pointer:
+      return fmt::format("thread {} used a wild pointer or an index outside an array", fault.thread);
+    default:
+      return fmt::format("the kernel wrote to out({}, {}), outside threads 0 to {} and draws 0 to {}",
+                         fault.thread, fault.draw, launch.threads - 1, launch.draws - 1);
+  }
+}
 
 class KernelSampler final : public Sampler {
  public:
@@ -31,6 +42,9 @@ class KernelSampler final : public Sampler {
     states_ = {recipe_.backend, (std::size_t{settings.threads} + 32) * signature_.state_bytes};
     words_ = {recipe_.backend, settings.launch_samples()};
     module_->set_parameters(recipe_.parameters);
+    module_->set_memory({{states_.data(), states_.size()},
+                         {words_.data(), words_.size() * sizeof(std::uint32_t)},
+                         {&module_->fault(), sizeof(Fault)}});
     arguments_ = {.launch = {.threads = settings.threads, .draws = settings.draws, .range = settings.range},
                   .states = states_.data(),
                   .words = words_.data(),
@@ -56,13 +70,8 @@ class KernelSampler final : public Sampler {
     }
     const Fault& fault = module_->fault();
     if (fault.kind == Fault::none) return;
-    const Launch& launch = arguments_.launch;
-    const std::string message =
-        fault.kind == Fault::division_by_zero
-            ? fmt::format("thread {} divided by zero", fault.thread)
-            : fmt::format("the kernel wrote to out({}, {}), outside threads 0 to {} and draws 0 to {}",
-                          fault.thread, fault.draw, launch.threads - 1, launch.draws - 1);
-    throw KernelError(recipe_.kernel_name, {{static_cast<int>(fault.line), message}});
+    throw KernelError(recipe_.kernel_name,
+                      {{static_cast<int>(fault.line), explain(fault, arguments_.launch)}});
   }
 
   Samples samples() const override {
@@ -116,16 +125,33 @@ Program::Program(Kernel kernel, Generator generator, Backend backend)
     : kernel_(std::move(kernel)),
       generator_(generator),
       backend_(backend),
-      module_(compiled_module(kernel_, generator, backend == Backend::cuda ? Target::cuda : Target::cpu)) {
-  if (backend == Backend::cuda && !gpu().reads_our_ptx)
-    module_ = assembled_module(module_, gpu().architecture);
-  const auto module = backend == Backend::cuda ? load_cuda_module(module_) : load_cpu_module(module_, {});
-  signature_ = module->signature();
-  registers_ = module->registers();
+      module_(backend == Backend::cpu
+                  ? compiled_module(kernel_, generator, Target::cpu)
+                  : gpu_module(kernel_.runs_foreign_code() ? Target::cuda_checked : Target::cuda)),
+      signature_((backend == Backend::cuda ? load_cuda_module(module_) : load_cpu_module(module_, {}))
+                     ->signature()) {}
+
+Path Program::gpu_module(Target target) const {
+  const Path ptx = compiled_module(kernel_, generator_, target);
+  return gpu().reads_our_ptx ? ptx : assembled_module(ptx, gpu().architecture);
+}
+
+int Program::registers() const {
+  return backend_ == Backend::cuda ? load_cuda_module(gpu_module(Target::cuda))->registers() : 0;
 }
 
 std::unique_ptr<Sampler> Program::open(const RunSettings& settings, std::stop_token stop) const {
   KernelSampler::Recipe recipe = recipe_for(kernel_, backend_, settings, stop);
+  if (backend_ == Backend::cuda && settings.timed && kernel_.runs_foreign_code()) {
+    // The checks take time of their own, so they are left out once a launch has passed them.
+    {
+      KernelSampler checked(load_cuda_module(module_), recipe);
+      checked.start(settings.seed);
+      checked.advance();
+      checked.finish();
+    }
+    return std::make_unique<KernelSampler>(load_cuda_module(gpu_module(Target::cuda)), recipe);
+  }
   if (backend_ == Backend::cuda) return std::make_unique<KernelSampler>(load_cuda_module(module_), recipe);
   if (!depends_on_thread_order(settings, stop)) {
     return std::make_unique<KernelSampler>(load_cpu_module(module_, CpuSchedule::all_cores), recipe);

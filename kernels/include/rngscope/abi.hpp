@@ -22,11 +22,21 @@ struct Signature {
 };
 
 struct Fault {
-  enum Kind : unsigned { none, outside_output, division_by_zero };
+  enum Kind : unsigned { none, outside_output, division_by_zero, wild_pointer, assertion };
   Kind kind;
   unsigned line;
   long long thread;
   long long draw;
+};
+
+struct MemoryRange {
+  const void* start;
+  unsigned long long bytes;
+};
+
+// The memory that a kernel may touch besides its own variables.
+struct KernelMemory {
+  MemoryRange states, words, fault;
 };
 
 struct Arguments {

@@ -104,7 +104,7 @@ using FileContract = Contract<decltype(&::setup), decltype(&::generate)>;
 
 extern "C" {
 __device__ rngscope::Signature rngscope_signature = rngscope::FileContract::signature();
-__device__ rngscope::Fault* rngscope_fault;  // For the checks that rngscope adds to the PTX.
+__constant__ rngscope::KernelMemory rngscope_memory;  // For the checks that rngscope adds to the PTX.
 
 // The bound keeps a kernel that needs many registers launchable in the largest block.
 __attribute__((global, launch_bounds(1024))) void rngscope_setup(rngscope::Arguments rngscope_arguments) {
