@@ -39,10 +39,9 @@ Repeats fewest_repeats(const Binning& binning, double samples) {
 }
 
 Repeats most_repeats(const Binning& binning, double samples) {
-  if (binning.promise == Promise::uniform) return repeats_among(samples, 1 << uniform_bits);
-  // A transform's own rounding merges some more.
-  return binning.promise == Promise::normal ? repeats_among(samples, 1 << (uniform_bits - 1))
-                                            : fewest_repeats(binning, samples);
+  // The rounding in any arithmetic on floats merges some more.
+  return is_real(binning.promise) ? repeats_among(samples, 1 << (uniform_bits - 1))
+                                  : fewest_repeats(binning, samples);
 }
 
 }  // namespace rngscope

@@ -203,6 +203,8 @@ bool is_marked(std::string_view line, std::span<const std::string> marks) {
 Kernel load_kernel(const std::string& name_or_path) {
   if (const Path file = name_or_path; names_a_file(name_or_path)) {
     if (ending_of(file) == ".npy") return describe_array(std::filesystem::absolute(file).lexically_normal());
+    if (ending_of(file) == ".npz")
+      throw Error("{} is an archive of arrays; save one with numpy.save, as a .npy file", file.string());
     std::string text = read_text(file);
     return parse_kernel(file.filename(), std::filesystem::absolute(file).lexically_normal(), std::move(text));
   }

@@ -69,7 +69,7 @@ const Verdict& Check::advance() {
   const bool settled = !ledger_.clues().empty() && ledger_.clues().begin()->first <= Symptom::twins &&
                        !ledger_.clues().begin()->second.sporadic;
   full_rounds_ += shrink_ == 1 ? 1 : 0;
-  verdict_ = diagnose(ledger_);
+  verdict_ = diagnose(ledger_, binning_.promise);
   verdict_.samples = totals_->samples;
   verdict_.complete = shrink_ == 1 || settled;
   verdict_.coverage = coverage_;
@@ -128,6 +128,7 @@ void Check::run_round(const Plan& plan) {
   });
   for_each_block([&](const Block& block, const std::string& name) {
     totals_->dependence.test(block, name, ledger_);
+    count_equal_neighbours(block, name, ledger_);
     if (block.size() >= 1 << 20 || blocks.size() == 1) {
       look_for_lattices(block, name, ledger_);
       test_repeats(block, binning_, name, ledger_);
@@ -140,12 +141,10 @@ void Check::run_round(const Plan& plan) {
   if (plan.counted.launches != 0) {
     take_counts(runs.counted.result(), plan.counted.settings);
   } else {
-    for (const std::uint8_t cell : std::span(blocks.front().cells.data(), blocks.front().size()))
-      ++totals_->cells[cell];
+    totals_->distribution.add(count_values(blocks.front()));
   }
   const RunSettings& shown = plan.counted.settings;
-  totals_->distribution.test(totals_->cells, {shown.seed, shown.threads, shown.block, shown.draws, launches},
-                             ledger_);
+  totals_->distribution.test({shown.seed, shown.threads, shown.block, shown.draws, launches}, ledger_);
   if (plan.seeds) compare_seeds(take(runs.seeds.result()));
   explain_sporadic_matches(small_state);
 }
@@ -164,9 +163,14 @@ bool Check::keeps_the_promise(const std::vector<Block>& blocks) {
   });
 }
 
-void Check::take_counts(const CountedValues& values, const RunSettings& settings) {
+void Check::take_counts(CountedValues values, const RunSettings& settings) {
   if (values.culprit) look_for_invalid(*values.culprit, binning_, ledger_, values.culprit_launch);
-  for (std::size_t cell = 0; cell < max_cells; ++cell) totals_->cells[cell] += values.cells[cell];
+  totals_->distribution.add(values);
+  if (values.kept) {
+    values.kept->read_cells(binning_);
+    look_for_matches({&*values.kept, 1}, "long run", ledger_);
+    coverage_.push_back(describe(*values.kept) + ", for shared numbers");
+  }
   const std::uint64_t samples = values.launches * settings.launch_samples();
   totals_->samples += samples;
   coverage_.push_back(fmt::format("the histogram and the range over {}", counted(samples, "sample")));

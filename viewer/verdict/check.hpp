@@ -7,6 +7,7 @@
 #include "verdict/dependence.hpp"
 #include "verdict/distribution.hpp"
 #include "verdict/gathering.hpp"
+#include "verdict/long_count.hpp"
 #include "verdict/plan.hpp"
 
 namespace rngscope {
@@ -39,7 +40,6 @@ class Check {
   struct Totals {
     DistributionTests distribution;
     DependenceTests dependence;
-    std::vector<std::uint64_t> cells = std::vector<std::uint64_t>(max_cells);
     std::uint64_t samples = 0;
   };
 
@@ -47,7 +47,7 @@ class Check {
   std::vector<Block> take(Gathered gathered);
   bool keeps_the_promise(const std::vector<Block>& blocks);
   void compare_seeds(std::vector<Block> blocks);
-  void take_counts(const CountedValues& values, const RunSettings& settings);
+  void take_counts(CountedValues values, const RunSettings& settings);
   void note_linear_bit(const Block& block);
   void explain_sporadic_matches(bool small_state);
 

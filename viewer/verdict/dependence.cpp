@@ -11,6 +11,7 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "base/vectorised.hpp"
 #include "scene/setting_table.hpp"
 
 namespace rngscope {
@@ -107,6 +108,36 @@ double fine_dependence(const Block& block, const Offset& step, bool triples) {
                 std::ranges::transform(totals, counts, totals.begin(), std::plus());
               });
   return PairTable(max_cells, totals).independence().log10_p();
+}
+
+struct EqualPairs {
+  double near = 0;
+  double distant = 0;  // Among as many pairs, of the same samples.
+
+  double log10_p() const {
+    return near == distant ? 0 : log10_binomial_either_side(near, near + distant, 0.5);
+  }
+};
+
+EqualPairs equal_pairs(const Block& block, const Offset& offset) {
+  const auto equal = [words = block.words.data()](std::size_t first, std::size_t second, std::size_t count) {
+    std::uint32_t found = 0;
+    for (std::size_t at = 0; at < count; ++at) found += words[first + at] == words[second + at] ? 1 : 0;
+    return found;
+  };
+  EqualPairs pairs;
+  vectorised([&] {
+    for_each_stretch(
+        block, offset, 0, block.rows(), [&](std::size_t first, std::size_t second, std::size_t count) {
+          // The partners are turned round by a share that is no likely lag, and pairs no sample with itself.
+          const std::size_t turn = count * 382 / 1000;
+          if (turn < 8 || second + turn == first + count) return;
+          pairs.near += equal(first, second, count);
+          pairs.distant +=
+              equal(first, second + turn, count - turn) + equal(first + count - turn, second, turn);
+        });
+  });
+  return pairs;
 }
 
 }  // namespace
@@ -237,6 +268,27 @@ std::optional<Clue> DependenceTests::between_seeds(const Block& first, const Blo
               fmt::format("The runs with seeds {} and {} are related{}.", first.run.seed, second.run.seed,
                           manner(strongest)),
               first.exhibit(pictures_for(offset, strongest.bit, {}), first.launches)};
+}
+
+void count_equal_neighbours(const Block& block, const std::string& name, Ledger& ledger) {
+  if (draws_differ(ledger) || ledger.clue(Symptom::periodic_bit) != nullptr) return;
+  const std::array<Offset, 6> offsets{
+      {{.draw = 1}, {.draw = 2}, {.draw = 3}, {.draw = 4}, {.thread = 1}, {.launch = 1}}};
+  std::array<EqualPairs, offsets.size()> counts{};
+  in_parallel(offsets.size(), 1, [&](std::int64_t first, std::int64_t end) {
+    for (std::int64_t task = first; task < end; ++task) counts[task] = equal_pairs(block, offsets[task]);
+  });
+  const auto* const worst = std::ranges::min_element(counts, {}, &EqualPairs::log10_p);
+  if (const auto judged = ledger.judge("equal neighbours, " + name, worst->log10_p(), offsets.size())) {
+    const Offset& offset = offsets[worst - counts.begin()];
+    std::vector<PictureSpec> pictures = pictures_for(offset, -1, {});
+    pictures[0].look.bins = pictures[1].look.bins = max_cells;
+    ledger.report(symptom_along(offset),
+                  {judged,
+                   fmt::format("{} are exactly equal in {} pairs, against {} for samples far apart.",
+                               partners(offset), rounded_count(worst->near), rounded_count(worst->distant)),
+                   block.exhibit(pictures, block.launches)});
+  }
 }
 
 void look_for_lattices(const Block& block, const std::string& name, Ledger& ledger) {

@@ -26,6 +26,10 @@ class DependenceTests {
   std::map<std::string, PairCounts> pooled_;
 };
 
+// Whether near neighbours are exactly equal more or less often than distant samples are. A rare repeat,
+// or a rule against repeats, moves too few pairs for a table to show it.
+void count_equal_neighbours(const Block& block, const std::string& name, Ledger& ledger);
+
 // Lattices that are too fine for the tests above, in pairs and triples of neighbours.
 void look_for_lattices(const Block& block, const std::string& name, Ledger& ledger);
 

@@ -17,12 +17,32 @@ struct Advice {
 constexpr const char* one_seed =
     "Use one seed for the run and a subsequence for each thread: curand_init(seed, id, 0, &state).";
 constexpr const char* even_range =
-    "For whole numbers, redraw the words from the last, incomplete round of the range. For floats, use "
-    "curand_uniform or curand_normal as they are.";
+    "Take word % range, and redraw the words from the last, incomplete round of the range.";
 constexpr const char* better_bits =
     "Use a generator whose bits are all good, such as cuRAND's, and keep all 32 in an unsigned.";
 
-Advice advice_for(Symptom symptom) {
+Advice advice_on_bias(Promise promise) {
+  switch (promise) {
+    case Promise::bits:
+      return {"biased", "none", "08-ends-and-holes",
+              "A mask, a signed shift, or a source with fewer than 32 bits.", better_bits};
+    case Promise::uniform:
+      return {"biased", "none", "08-ends-and-holes",
+              "A wrong divisor, a modulo before the division, or a sum or product of uniforms.",
+              "Use curand_uniform as it is, or (word >> 8) / 16777216.0f."};
+    case Promise::normal:
+      return {"biased", "none", "08-ends-and-holes",
+              "A wrong constant or scale in the transform, a cut-off, or a sum of uniforms standing in for a "
+              "normal.",
+              "Use curand_normal as it is, or sqrtf(-2 * logf(u)) * cospif(2 * v) with two fresh uniforms."};
+    default:
+      return {"biased", "none", "07-modulo-bias",
+              "A modulo or a rounding that gives some values more of the source's words than others.",
+              even_range};
+  }
+}
+
+Advice advice_for(Symptom symptom, Promise promise) {
   switch (symptom) {
     case Symptom::constant:
       return {"biased", "none", "01-first-numbers", "The generator is never called, or its state is zero.",
@@ -34,16 +54,18 @@ Advice advice_for(Symptom symptom) {
               "threadIdx.x."};
     case Symptom::not_a_number:
       return {"out-of-range", "none", "08-ends-and-holes",
-              "The logarithm of 0, or a division by 0, when a uniform number lands exactly on an end.",
-              "curand_uniform is never 0 but can be 1: take logf(u), not logf(1 - u), or use curand_normal."};
+              "If it is rare, the logarithm of 0 or a division by 0, when a uniform lands exactly on an end. "
+              "If it is common, the root or logarithm of a negative number.",
+              "Keep what goes into logf and sqrtf above 0: curand_uniform can be 1, so take logf(u), not "
+              "logf(1 - u). Or use curand_normal."};
     case Symptom::outside_promise:
       return {"out-of-range", "none", "08-ends-and-holes",
               "A uniform of exactly 1 times the range, or a hash kept in a signed int.",
               "Work in unsigned whole numbers. From a float in (0, 1], take ceilf(u * range) - 1."};
     case Symptom::twins:
       return {"shared-stream", "thread", "03-every-thread",
-              "Threads start from the same seed and subsequence, use threadIdx.x as their id, or share one "
-              "state.",
+              "Threads start from the same seed and subsequence, use threadIdx.x as their id, share one "
+              "state, or pick their seeds from too few values.",
               "Give each thread a state and a subsequence of its own: curand_init(seed, id, 0, &states[id]), "
               "with "
               "id = blockIdx.x * blockDim.x + threadIdx.x."};
@@ -60,8 +82,9 @@ Advice advice_for(Symptom symptom) {
               one_seed};
     case Symptom::launch_overlap:
       return {"overlap", "launch", "06-overlap",
-              "Each launch moves the offset on by less than it uses, or onto the numbers of another thread.",
-              "Store the state back, or give each thread a subsequence and advance its offset by all the "
+              "Each launch moves the offset on by less than it uses, or onto the numbers of another thread, "
+              "as when threads start a fixed distance apart in one stream.",
+              "Give each thread a subsequence. Then store the state back, or advance the offset by all the "
               "numbers that a launch uses."};
     case Symptom::stream_repeats:
       return {"overlap", "draw", "06-overlap",
@@ -74,7 +97,8 @@ Advice advice_for(Symptom symptom) {
               one_seed};
     case Symptom::draw_dependence:
       return {"correlated", "draw", "09-hashing",
-              "A weak generator or hash, one random number used for two draws, or draws that step through "
+              "A weak generator or hash, one random number used for two draws, a rule against repeats, or "
+              "draws that step through "
               "the values.",
               "Take each draw from a fresh call to a sound generator, such as curand(&state)."};
     case Symptom::launch_dependence:
@@ -82,11 +106,7 @@ Advice advice_for(Symptom symptom) {
               "A neighbouring seed for each launch, such as seed + launch; a weak hash of a counter; or a "
               "state that is only partly stored.",
               "Set up once, and store the whole state back after each launch."};
-    case Symptom::wrong_distribution:
-      return {"biased", "none", "07-modulo-bias",
-              "A modulo or a rounding that gives some values more of the source's words than others, or a "
-              "wrong scale.",
-              even_range};
+    case Symptom::wrong_distribution: return advice_on_bias(promise);
     case Symptom::wrong_tails:
       return {"biased", "none", "08-ends-and-holes",
               "Clamping, too few bits under a logarithm, or a sum of uniforms standing in for a normal.",
@@ -112,7 +132,10 @@ Advice advice_for(Symptom symptom) {
               "A signed shift, a mask, or a trip through a float, which holds only 24 bits.", better_bits};
     case Symptom::missing_values:
       return {"weak-bits", "none", "08-ends-and-holes",
-              "A range that is off by one, or a source with fewer values than the range.", even_range};
+              "A range that is off by one, or a source with fewer values than the range.",
+              promise == Promise::integers ? "The values must run from 0 to range - 1: take word % range, "
+                                             "from a word with many more values than that."
+                                           : better_bits};
     case Symptom::coarse_values:
       return {"weak-bits", "none", "08-ends-and-holes", "The samples are made from too few random bits.",
               better_bits};
@@ -146,8 +169,8 @@ Advice advice_for(Symptom symptom) {
       return {"replay",
               "seed",
               "09-hashing",
-              "The seed, or part of it, never reaches the generator.",
-              "Pass all of launch.seed to curand_init, or into the hash.",
+              "The seed, or part of it, never reaches the generator, or is multiplied by an id of 0.",
+              "Pass launch.seed as it is to curand_init, or all of it into the hash.",
               "It matters as soon as you repeat a run with another seed to estimate its error. One run alone "
               "is not affected."};
     case Symptom::seed_overlap:
@@ -171,6 +194,30 @@ Advice advice_for(Symptom symptom) {
   return {};
 }
 
+// What else was found can point to a likelier cause.
+Advice advice_in_context(Symptom symptom, Promise promise, const Ledger& ledger) {
+  const auto found = [&](Symptom other) { return ledger.clue(other) != nullptr; };
+  Advice advice = advice_for(symptom, promise);
+  if (symptom == Symptom::wrong_distribution && promise == Promise::integers &&
+      found(Symptom::missing_values)) {
+    advice = advice_for(Symptom::missing_values, promise);
+    advice.id = "biased";
+  }
+  // A 32-bit hash of a counter never repeats.
+  if (std::string_view(advice.id) == "correlated" && symptom != Symptom::seed_dependence &&
+      found(Symptom::too_few_repeats) && !found(Symptom::seed_overlap)) {
+    return {advice.id,
+            advice.axis,
+            "09-hashing",
+            "A 32-bit hash of a counter, or a 32-bit generator, that mixes nearby inputs too little.",
+            "Use Philox, which needs no stored state either: curand_init(seed, id, offset, &state), with the "
+            "offset counting the numbers used so far.",
+            "It matters in a simulation that combines the related samples, and more the longer it runs. For "
+            "noise in a picture or a game it matters only if you can see a pattern."};
+  }
+  return advice;
+}
+
 // Samples that repeat or depend on each other upset every test that counts them.
 bool is_echo(Symptom symptom, Symptom root) {
   if (symptom == root || root <= Symptom::outside_promise) return false;
@@ -182,15 +229,10 @@ bool is_echo(Symptom symptom, Symptom root) {
 
 }  // namespace
 
-Verdict diagnose(const Ledger& ledger) {
+Verdict diagnose(const Ledger& ledger, Promise promise) {
   Verdict verdict{.tests = ledger.tests()};
   for (const auto& [symptom, clue] : ledger.clues()) {
-    Advice advice = advice_for(symptom);
-    // A 32-bit hash of a counter never repeats, and that lesson explains its patterns too.
-    if (std::string_view(advice.id) == "correlated" && symptom != Symptom::seed_dependence &&
-        ledger.clue(Symptom::too_few_repeats) != nullptr && ledger.clue(Symptom::seed_overlap) == nullptr) {
-      advice.lesson = "09-hashing";
-    }
+    const Advice advice = advice_in_context(symptom, promise, ledger);
     const auto same = [&](const Finding& finding) {
       return finding.id == advice.id && finding.axis == advice.axis;
     };

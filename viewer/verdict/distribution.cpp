@@ -32,6 +32,11 @@ std::string values_between(const Binning& binning, double from, double to) {
   if (binning.promise == Promise::bits)
     return fmt::format("Words from {:#010x} to {:#010x}", static_cast<std::uint32_t>(from * 0x1p32),
                        static_cast<std::uint32_t>(to * 0x1p32 - 1));
+  // A normal's end cells hold its whole tails.
+  if (binning.promise == Promise::normal && from == -normal_edge)
+    return fmt::format("Values below {:.6g}", to);
+  if (binning.promise == Promise::normal && to == normal_edge)
+    return fmt::format("Values above {:.6g}", from);
   if (!binning.whole_numbers()) return fmt::format("Values from {:.6g} to {:.6g}", from, to);
   // The ends are those of bins, which for a large range are far coarser than single values.
   if (binning.width > 1000)
@@ -70,18 +75,33 @@ std::pair<std::size_t, std::size_t> worst_stretch(std::span<const double> observ
 
 double sum(std::span<const double> values) { return std::reduce(values.begin(), values.end()); }
 
+// Float arithmetic may move any edge between two cells by a last place.
+double rounding_allowance(const Binning& binning) {
+  return binning.promise == Promise::uniform ? 0x1p-23 : 0;
+}
+
+double log10_p_of_fit(const Binning& binning, std::span<const double> observed,
+                      std::span<const double> expected) {
+  ChiSquare fit = goodness_of_fit(observed, expected);
+  const double relative_error = rounding_allowance(binning) * static_cast<double>(observed.size());
+  fit.statistic = std::max(fit.statistic - sum(observed) * relative_error * relative_error, 0.0);
+  return fit.log10_p();
+}
+
 }  // namespace
 
 DistributionTests::DistributionTests(const Binning& binning)
-    : binning_(binning), fine_shift_(std::max(binning.bits() - 16, 0)) {
+    : binning_(binning),
+      cells_(binning.cells),
+      fine_shift_(std::max(binning.bits() - 16, 0)),
+      tails_(tails_of(binning.promise)),
+      in_tails_(tails_.size()) {
   fine_.resize(binning.promise == Promise::integers ? ((binning.range - 1) >> fine_shift_) + 1 : 1 << 16);
-  if (binning.promise == Promise::uniform) {
-    for (const float edge : {0x1p-11F, 0x1p-14F, 0x1p-17F, 0x1p-20F})
-      tails_.insert(tails_.end(), {{edge, false, edge}, {1 - edge, true, edge}});
-  } else if (binning.promise == Promise::normal) {
-    for (const float edge : {3.5F, 4.0F, 4.5F, 5.0F, 6.0F, 8.0F})
-      tails_.insert(tails_.end(), {{-edge, false, normal_below(-edge)}, {edge, true, normal_below(-edge)}});
-  }
+}
+
+void DistributionTests::add(const CountedValues& counted) {
+  std::ranges::transform(cells_, counted.cells, cells_.begin(), std::plus());
+  std::ranges::transform(in_tails_, counted.tails, in_tails_.begin(), std::plus());
 }
 
 void DistributionTests::add(const Block& block) {
@@ -101,8 +121,7 @@ void DistributionTests::add(const Block& block) {
           ++fine[std::min<std::size_t>(bits[at] >> fine_shift_, fine_.size())];
         for (std::int64_t at = first; at < end && !tails_.empty(); ++at) {
           const auto value = std::bit_cast<float>(block.words.data()[at]);
-          if ((value < tails_[0].beyond || value > tails_[1].beyond) &&
-              binning_.valid(block.words.data()[at]))
+          if ((tails_[0].holds(value) || tails_[1].holds(value)) && binning_.valid(block.words.data()[at]))
             extremes.push_back(value);
         }
 
@@ -110,8 +129,6 @@ void DistributionTests::add(const Block& block) {
         for (std::size_t cell = 0; cell < fine_.size(); ++cell) fine_[cell] += fine[cell];
         for (std::size_t bit = 0; bit < ones.size(); ++bit) ones_[bit] += ones[bit];
         for (const float value : extremes) {
-          for (Tail& tail : tails_)
-            tail.count += (tail.upper ? value > tail.beyond : value < tail.beyond) ? 1 : 0;
           if (value != 0 && value != 1 && latest_extremes_.size() < 1 << 16) ++latest_extremes_[value];
           zeros_ += value == 0 ? 1 : 0;
           exact_ones_ += value == 1 ? 1 : 0;
@@ -120,9 +137,8 @@ void DistributionTests::add(const Block& block) {
   samples_ += static_cast<double>(size);
 }
 
-void DistributionTests::test(std::span<const std::uint64_t> cells, const Exhibit& example,
-                             Ledger& ledger) const {
-  test_histogram(cells, example, ledger);
+void DistributionTests::test(const Exhibit& example, Ledger& ledger) const {
+  test_histogram(example, ledger);
   test_bits(example, ledger);
   // On a coarse grid of values, fine cells and far tails are wrong for that reason alone.
   const bool coarse =
@@ -137,9 +153,8 @@ void DistributionTests::test(std::span<const std::uint64_t> cells, const Exhibit
   }
 }
 
-void DistributionTests::test_histogram(std::span<const std::uint64_t> cells, const Exhibit& example,
-                                       Ledger& ledger) const {
-  const std::vector<double> raw(cells.begin(), cells.begin() + binning_.cells);
+void DistributionTests::test_histogram(const Exhibit& example, Ledger& ledger) const {
+  const std::vector<double>& raw = cells_;
   const double total = sum(raw);
   if (total == 0) return;
   std::vector<double> expected = binning_.probabilities();
@@ -149,7 +164,8 @@ void DistributionTests::test_histogram(std::span<const std::uint64_t> cells, con
     const double slack = binning_.rounding_slack(cell);
     // Only a cell that is far out can matter, and exact tails are slow to work out for billions.
     if (std::abs(binomial_sigmas(raw[cell], total, expected[cell])) > 4) {
-      smallest = std::min(smallest, log10_binomial_either_side(raw[cell], total, expected[cell], slack) +
+      smallest = std::min(smallest, log10_binomial_either_side(raw[cell], total, expected[cell],
+                                                               rounding_allowance(binning_)) +
                                         std::log10(binning_.cells));
     }
     expected[cell] *= total;
@@ -164,7 +180,7 @@ void DistributionTests::test_histogram(std::span<const std::uint64_t> cells, con
     }
     smallest = std::min(smallest, goodness_of_fit(joined[0], joined[1]).log10_p());
   }
-  const auto whole = ledger.judge("histogram", goodness_of_fit(observed, expected).log10_p());
+  const auto whole = ledger.judge("histogram", log10_p_of_fit(binning_, observed, expected));
   if (const auto in_parts = ledger.judge("histogram, in parts", smallest, 4); whole || in_parts) {
     const auto [first, end] = worst_stretch(observed, expected, total);
     const auto part = [&](const std::vector<double>& counts) {
@@ -199,10 +215,10 @@ void DistributionTests::test_bits(Exhibit example, Ledger& ledger) const {
   std::pair<double, int> worst{0, 0};
   std::vector<int> stuck;
   for (int bit = 0; bit < bits; ++bit) {
-    // Floats that are rounded on a second grid favour some last places slightly.
-    const double slack = binning_.promise == Promise::uniform && bit < 2 ? 0x1p-9
-                         : binning_.promise == Promise::normal           ? 0x1p-12
-                                                                         : 0;
+    // Float arithmetic may round any sample by a last place, which flips bit b once in 2^b times at most.
+    const double slack = binning_.promise == Promise::uniform  ? std::ldexp(0.45, -bit)
+                         : binning_.promise == Promise::normal ? 0x1p-12
+                                                               : 0;
     worst = std::min(
         worst, {log10_binomial_either_side(ones_[bit], samples_, binning_.chance_of_one(bit), slack), bit});
     if (ones_[bit] == 0 || ones_[bit] == samples_) stuck.push_back(bit);
@@ -238,8 +254,8 @@ void DistributionTests::test_fine_cells(const Exhibit& example, Ledger& ledger) 
   }
   const auto cells = static_cast<double>(fine_.size());
   const double alone = log10_binomial_either_side(fine_[worst], total, expected[worst] / std::max(total, 1.0),
-                                                  binning_.promise == Promise::uniform ? 0x1p-23 : 0);
-  const auto whole = ledger.judge("fine histogram", goodness_of_fit(fine_, expected).log10_p());
+                                                  rounding_allowance(binning_));
+  const auto whole = ledger.judge("fine histogram", log10_p_of_fit(binning_, fine_, expected));
   const auto in_one = ledger.judge("fine histogram, in parts", alone, cells);
   if (!whole && !in_one) return;
 
@@ -279,21 +295,20 @@ void DistributionTests::test_tails(const Exhibit& example, Ledger& ledger) const
                    with_histograms(example)});
   }
 
-  // A float's last place may move an end by that much.
-  const double slack = 0x1p-23;
-  const auto log10_p = [&](const Tail& tail) {
-    return log10_binomial_either_side(tail.count, samples_, tail.chance,
-                                      binning_.promise == Promise::uniform ? slack : tail.chance / 100);
-  };
-  const Tail worst = std::ranges::min(tails_, {}, log10_p);
-  if (const auto judged = ledger.judge("tails", log10_p(worst), static_cast<double>(tails_.size()))) {
-    ledger.report(
-        Symptom::wrong_tails,
-        {judged,
-         fmt::format("Of {}, {} lie {} {:.7g}, where about {:.3g} should.",
-                     counted(static_cast<std::uint64_t>(samples_), "sample"), rounded_count(worst.count),
-                     worst.upper ? "above" : "below", worst.beyond, samples_ * worst.chance),
-         with_histograms(example)});
+  const double total = sum(cells_);
+  std::pair<double, std::size_t> worst{0, 0};
+  for (std::size_t at = 0; at < tails_.size(); ++at)
+    worst = std::min(
+        worst, {log10_binomial_either_side(in_tails_[at], total, tails_[at].chance, tails_[at].slack), at});
+  if (const auto judged = ledger.judge("tails", worst.first, static_cast<double>(tails_.size()))) {
+    const Tail& tail = tails_[worst.second];
+    ledger.report(Symptom::wrong_tails,
+                  {judged,
+                   fmt::format("Of {}, {} lie {} {:.7g}, where about {:.3g} should.",
+                               counted(static_cast<std::uint64_t>(total), "sample"),
+                               rounded_count(in_tails_[worst.second]), tail.upper ? "above" : "below",
+                               tail.edge, total * tail.chance),
+                   with_histograms(example)});
   }
 }
 

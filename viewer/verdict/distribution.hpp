@@ -2,10 +2,11 @@
 
 #include <array>
 #include <map>
-#include <span>
 
 #include "verdict/block.hpp"
 #include "verdict/ledger.hpp"
+#include "verdict/long_count.hpp"
+#include "verdict/tails.hpp"
 
 namespace rngscope {
 
@@ -14,29 +15,25 @@ class DistributionTests {
  public:
   explicit DistributionTests(const Binning& binning);
 
-  void add(const Block& block);
+  void add(const Block& block);            // For bits, fine cells and single values.
+  void add(const CountedValues& counted);  // For the histogram and the tails.
 
-  // `cells` are counts by Binning cell from a longer run. `example` is where to show what is found.
-  void test(std::span<const std::uint64_t> cells, const Exhibit& example, Ledger& ledger) const;
+  // `example` is where to show what is found.
+  void test(const Exhibit& example, Ledger& ledger) const;
 
  private:
-  void test_histogram(std::span<const std::uint64_t> cells, const Exhibit& example, Ledger& ledger) const;
+  void test_histogram(const Exhibit& example, Ledger& ledger) const;
   void test_bits(Exhibit example, Ledger& ledger) const;
   void test_fine_cells(const Exhibit& example, Ledger& ledger) const;
   void test_tails(const Exhibit& example, Ledger& ledger) const;
 
-  struct Tail {
-    float beyond;
-    bool upper;
-    double chance;
-    double count = 0;
-  };
-
   Binning binning_;
+  std::vector<double> cells_;
   std::uint32_t fine_shift_;
   std::vector<double> fine_;  // By the top 16 bits, which for a range up to 65,536 is by value.
   std::array<double, 32> ones_{};
   std::vector<Tail> tails_;
+  std::vector<double> in_tails_;
   std::map<float, double> latest_extremes_;  // How often each value in the tails came in the last block.
   double latest_samples_ = 0;
   double zeros_ = 0;

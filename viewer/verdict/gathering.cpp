@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cmath>
 
-#include "analysis/count_tally.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/vectorised.hpp"
@@ -28,23 +27,6 @@ std::size_t count_where(const Block& block, const auto& holds) {
     });
   });
   return count;
-}
-
-// Copies the kept part of the current launch into the block.
-void keep_launch(const Samples& samples, std::size_t launch, Block& block) {
-  std::uint32_t* const into = block.words.data() + launch * block.draws * block.threads;
-  if (block.threads == samples.threads)
-    return read_samples(samples, 0, std::size_t{block.draws} * block.threads, into);
-  // A copy from a GPU costs about as much as 2^16 words do, so short rows are fetched many at a time.
-  const std::size_t batch = std::max<std::size_t>((1 << 16) / samples.threads, 1);
-  std::vector<std::uint32_t> rows((batch - 1) * samples.threads + block.threads);
-  for (std::size_t first = 0; first < block.draws; first += batch) {
-    const std::size_t count = std::min(batch, block.draws - first);
-    read_samples(samples, first * samples.threads, (count - 1) * samples.threads + block.threads,
-                 rows.data());
-    for (std::size_t row = 0; row < count; ++row)
-      std::copy_n(rows.data() + row * samples.threads, block.threads, into + (first + row) * block.threads);
-  }
 }
 
 std::vector<Block> record(Sampler& sampler, const PlannedRun& run, std::uint64_t seed, std::uint8_t fill) {
@@ -108,28 +90,20 @@ Gathered gather(Sampler& sampler, const PlannedRun& run, std::span<const std::ui
   return gathered;
 }
 
-CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& run,
-                           std::optional<std::chrono::milliseconds> patience) {
-  const auto start = std::chrono::steady_clock::now();
-  CountTally tally(sampler.samples().backend, promise, run.settings, Counting::values, {});
-  sampler.start(run.settings.seed);
-  CountedValues counted;
-  while (counted.launches < run.launches) {
-    sampler.advance();
-    tally.add(
-        {sampler.samples(), sampler.samples(), 0, static_cast<std::int64_t>(run.settings.launch_samples())});
-    sampler.finish();
-    counted.cells = tally.histogram();
-    if (!counted.culprit &&
-        counted.cells[cell_below] + counted.cells[cell_above] + counted.cells[cell_not_a_number] != 0) {
-      keep_launch(sampler.samples(), 0,
-                  counted.culprit.emplace(run.settings, Extent{1, run.settings.draws, run.settings.threads}));
-      counted.culprit_launch = counted.launches;
-    }
-    ++counted.launches;
-    if (patience && std::chrono::steady_clock::now() - start > *patience) break;
+void keep_launch(const Samples& samples, std::size_t launch, Block& block) {
+  std::uint32_t* const into = block.words.data() + launch * block.draws * block.threads;
+  if (block.threads == samples.threads)
+    return read_samples(samples, 0, std::size_t{block.draws} * block.threads, into);
+  // A copy from a GPU costs about as much as 2^16 words do, so short rows are fetched many at a time.
+  const std::size_t batch = std::max<std::size_t>((1 << 16) / samples.threads, 1);
+  std::vector<std::uint32_t> rows((batch - 1) * samples.threads + block.threads);
+  for (std::size_t first = 0; first < block.draws; first += batch) {
+    const std::size_t count = std::min(batch, block.draws - first);
+    read_samples(samples, first * samples.threads, (count - 1) * samples.threads + block.threads,
+                 rows.data());
+    for (std::size_t row = 0; row < count; ++row)
+      std::copy_n(rows.data() + row * samples.threads, block.threads, into + (first + row) * block.threads);
   }
-  return counted;
 }
 
 std::size_t look_for_invalid(const Block& block, const Binning& binning, Ledger& ledger,
@@ -147,11 +121,14 @@ std::size_t look_for_invalid(const Block& block, const Binning& binning, Ledger&
                               : binning.promise == Promise::integers
                                   ? fmt::format(", outside 0 to {}", binning.range - 1)
                                   : ", outside 0 to 1";
+  // A wide integer that does not fit is stored as this word too.
+  const std::string given = std::isnan(value)               ? "NaN"
+                            : block.words.data()[at] == ~0U ? "-1, or a number too wide for 32 bits,"
+                                                            : fmt::format("{:.10g}", value);
   ledger.report(std::isfinite(value) ? Symptom::outside_promise : Symptom::not_a_number,
                 {{},
                  fmt::format("Thread {} gave {} in {}{}. That happened to {} of {}.", at % block.threads,
-                             std::isnan(value) ? "NaN" : fmt::format("{:.10g}", value), block.row_name(row),
-                             promise, with_commas(count),
+                             given, block.row_name(row), promise, with_commas(count),
                              counted(block.size() + first_launch * block.run.launch_samples(), "sample")),
                  block.exhibit({{PictureKind::histogram}}, row / block.draws + 1)});
   return count;

@@ -1,5 +1,6 @@
 // If two streams overlap, one of them starts or ends inside the other. So the first and last few
-// numbers of every stream go into a table, and a rolling hash looks for them everywhere.
+// numbers of every stream go into a table, with some from along the way, and a rolling hash looks
+// for them everywhere.
 #include "verdict/match_search.hpp"
 
 #include <algorithm>
@@ -33,6 +34,8 @@ class Search {
       if ((launch + 1) * shape_.draws >= length && shape_.threads <= most_anchors / 4)
         rows.insert((launch + 1) * shape_.draws - length);
     }
+    for (std::size_t row = anchor_spacing; row + length <= shape_.rows(); row += anchor_spacing)
+      rows.insert(row);
     anchor_rows_.assign(rows.begin(), rows.end());
     const std::size_t anchors = anchor_rows_.size() * shape_.threads * blocks.size();
     keys_ = {Backend::cpu, std::bit_ceil(2 * anchors)};

@@ -23,6 +23,9 @@ struct Match {
   auto operator<=>(const Match&) const = default;
 };
 
+// Any shared stretch that is this much longer than `length` is found, also in the middle of both streams.
+inline constexpr std::size_t anchor_spacing = 256;
+
 // Places where a thread's next `length` numbers are the same, the earlier one first. With several
 // blocks, only those between two of them. Where there are very many, only some are given. They come
 // in groups, one for each part of the search.

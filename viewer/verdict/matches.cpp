@@ -87,7 +87,9 @@ std::string describe_extent(const Matches& matches, const Offset& offset, const 
            : offset.thread == block.run.block_size() ? ", and so on in every block"
                                                      : ", and so on across the grid";
   }
-  if (nearly_all) return offset.thread == 0 ? ", in every thread" : ", and so on across the grid";
+  if (block.threads == 1) return "";
+  if (threads == block.threads && offset.thread == 0) return ", in every thread";
+  if (nearly_all) return offset.thread == 0 ? ", in nearly every thread" : ", and so on across the grid";
   return threads == 1 ? ""
                       : fmt::format(", and so on for at least {} of {}", with_commas(threads),
                                     counted(block.threads, "thread"));
@@ -158,8 +160,9 @@ bool look_for_matches(std::span<const Block> blocks, const std::string& name, Le
   const Block& first = blocks.front();
   // Long enough that no two of all the places match by chance.
   const auto places = static_cast<double>(first.size() * blocks.size());
-  const double comparisons =
-      places * std::min(places, 2.0 * first.launches * first.threads * static_cast<double>(blocks.size()));
+  const double anchors =
+      2.0 * first.launches * first.threads * static_cast<double>(blocks.size()) + places / anchor_spacing;
+  const double comparisons = places * std::min(places, anchors);
   const double per_word = std::log10(std::min(first.match_chance, 0.999));
   const auto length =
       static_cast<std::size_t>((ledger.log10_threshold() - std::log10(comparisons)) / per_word) + 1;
@@ -189,7 +192,8 @@ bool look_for_matches(std::span<const Block> blocks, const std::string& name, Le
     if (sporadic) {
       for (const Match& match : matches) {
         const Offset own = offset_of(match, blocks);
-        if (own.thread != 0) scattered.emplace(own.launch, own.thread, own.draw);
+        // Twins alone come from too few seeds. With a small state, most meetings are shifted.
+        if (own.thread != 0 && symptom != Symptom::twins) scattered.emplace(own.launch, own.thread, own.draw);
       }
     }
     report_match(blocks[example.first.block], offset, example.first.thread, example.first.row,

@@ -39,12 +39,15 @@ Plan own_shapes(const Source& source, const RunSettings& settings, const Binning
   // Enough that a value which comes once in 2^25 is all but sure to be met. Bits has no ends to slip past.
   const std::uint32_t counted_launches =
       (binning.promise == Promise::bits ? 32 : 256) / shrink / shrink / shrink;
+  PlannedRun counted = whole(settings, std::min(4096U, most_threads), 256, counted_launches);
+  // Streams that meet only this far on would upset the counts, and pass for a bias.
+  counted.kept.front().threads = 16;
   return {
       .runs = {whole(settings, wide, launch_samples / wide, 2), whole(settings, 512, launch_samples / 512, 2),
                whole(settings, 64, std::max(telling, 16U), 320 / shrink)},
       .seeds = whole(settings, 1024, std::max(telling, 64 / shrink), 2),
       .awkward = whole(settings, 768, awkward_draws, 1),
-      .counted = whole(settings, std::min(4096U, most_threads), 256, counted_launches)};
+      .counted = counted};
 }
 
 // A launch that is too large to keep is looked at across all its threads, and along all its draws.

@@ -29,7 +29,7 @@ struct Plan {
   std::vector<PlannedRun> runs;       // With the round's seed.
   std::optional<PlannedRun> seeds;    // Repeated with other seeds.
   std::optional<PlannedRun> awkward;  // A shape that shows loops which skip a remainder.
-  PlannedRun counted;                 // Only counted by value, where the kernel runs.
+  PlannedRun counted;                 // Counted by value, where the kernel runs; little or nothing is kept.
 };
 
 // `shrink` is a power of two: 1 for the default size, and more for a quick first look.

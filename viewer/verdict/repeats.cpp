@@ -81,10 +81,11 @@ void test_repeats(const Block& block, const Binning& binning, const std::string&
   const auto samples = static_cast<double>(count);
   const double repeats =
       count_repeats({binning.promise == Promise::uniform ? block.bits() : block.words.data(), count});
-  const Repeats due = repeats_among(samples, values);
-  const bool too_many = repeats > due.mean;
-  // Only a ceiling is known for normals.
-  const double log10_p = !too_many && binning.promise == Promise::normal ? 0
+  const Repeats most = most_repeats(binning, samples);
+  const bool too_many = repeats > most.mean;
+  const Repeats due = too_many ? most : repeats_among(samples, values);
+  // For floats chance allows a whole stretch of counts, and for normals only its top is known.
+  const double log10_p = !too_many && (binning.promise == Promise::normal || repeats > due.mean) ? 0
                          : too_many || due.mean > 1000
                              ? log10_deviation(repeats - due.mean, due.variance)
                              : std::log10(2) + log10_gamma_upper(repeats + 1, std::max(due.mean, 1e-9));
@@ -92,13 +93,15 @@ void test_repeats(const Block& block, const Binning& binning, const std::string&
   if (!judged) return;
 
   const Exhibit exhibit = block.exhibit({{PictureKind::duplicates}, {PictureKind::bits}}, block.launches);
-  ledger.report(
-      too_many ? Symptom::too_many_repeats : Symptom::too_few_repeats,
-      {judged,
-       fmt::format("Of {}, {} repeat an earlier one, where chance gives {} {}.", counted(count, "sample"),
-                   rounded_count(repeats), binning.promise == Promise::normal ? "at most" : "about",
-                   rounded_count(due.mean)),
-       exhibit});
+  ledger.report(too_many ? Symptom::too_many_repeats : Symptom::too_few_repeats,
+                {judged,
+                 fmt::format("Of {}, {} repeat an earlier one, where chance gives {} {}.",
+                             counted(count, "sample"), rounded_count(repeats),
+                             !is_real(binning.promise) ? "about"
+                             : too_many                ? "at most"
+                                                       : "at least",
+                             rounded_count(due.mean)),
+                 exhibit});
   const double found = values_behind(samples, repeats);
   if (too_many && found < values / 8 && found < samples / 2) {
     ledger.report(

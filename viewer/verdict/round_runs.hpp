@@ -7,6 +7,7 @@
 
 #include "base/errand.hpp"
 #include "verdict/gathering.hpp"
+#include "verdict/long_count.hpp"
 
 namespace rngscope {
 
