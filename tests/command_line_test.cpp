@@ -86,7 +86,7 @@ TEST_F(CommandLine, DumpWritesNpyAndStopsWithItsReader) {
 }
 
 TEST_F(CommandLine, BuiltInKernelsAreNeverOverwritten) {
-  const Path shipped = checkout() / "kernels/not-there.cu";
+  const Path shipped = checkout() / "kernels/not-there";
   for (const char* command : {"dump", "export"})
     EXPECT_THAT(refusal({command, "correct", "-o", shipped}), HasSubstr("never overwritten"));
 }
@@ -161,6 +161,11 @@ TEST_P(Pictures, EveryKernelDrawsItsOwnPictures) {
     EXPECT_FALSE(render_csv({kernel.name, "--picture", info(scene.pictures[1].kind).name}).empty())
         << kernel.name;
   }
+}
+
+TEST_P(Pictures, ABlankScatterSaysWhy) {
+  EXPECT_THAT(output({"render", "modulo", "--range", "4e9", "--picture", "scatter", "-o", "p.csv"}),
+              HasSubstr("values in only 1 of"));
 }
 
 TEST_P(Pictures, InteropAndCopyPaintTheSamePixels) {

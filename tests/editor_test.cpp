@@ -113,6 +113,41 @@ TEST_P(Editor, ASaveFromElsewhereKeepsUnsavedEdits) {
   wait_for("editor", "= 22;");
 }
 
+TEST_P(Editor, OldEditsNeverReplaceANewerFileUnasked) {
+  write("mine.cu", kernel_with("out(id, draw) = 1;"));
+  start({"mine.cu"});
+  add_line_after(path("mine.cu"), "out(id", "// my thought");
+  kill_viewer();
+  write("mine.cu", kernel_with("out(id, draw) = 22;"));
+  start({"mine.cu"});
+  wait_for("notice", "changed on disk");
+  press("ctrl+s");
+  name_file("both");
+  wait_for("kernel", "both.cu");
+  EXPECT_THAT(read("mine.cu"), HasSubstr("= 22;"));
+  EXPECT_THAT(read("both.cu"), HasSubstr("my thought"));
+}
+
+TEST_P(Editor, AQuickShortcutIsNotLost) {
+  write("mine.cu", kernel_with("out(id, draw) = 1;"));
+  start({"mine.cu"});
+  for (const std::string thought : {"// one", "// two", "// three"}) {
+    add_line_after(path("mine.cu"), "out(id", thought);
+    xdotool({"keydown", "ctrl"});
+    hover("editor");
+    xdotool({"keydown", "--delay", "0", "s", "keyup", "--delay", "0", "ctrl", "s"});
+    wait_until("the save", [&] { return read("mine.cu").find(thought) != std::string::npos; });
+  }
+}
+
+TEST_P(Editor, EscapeClosesAMenu) {
+  start({"correct"});
+  click("File");
+  wait_for("New kernel");
+  press("Escape");
+  wait_until_gone("New kernel");
+}
+
 TEST_P(Editor, StartsANewKernelAndExportsIt) {
   start({"correct"});
   click("File");

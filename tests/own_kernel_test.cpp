@@ -33,7 +33,10 @@ TEST_P(OwnKernel, FilesAsPeopleSaveThemRunLikeCleanOnes) {
   const Words small{"--threads", "100", "--draws", "3"};
   const std::vector<std::uint32_t> expected = dump(Words{"modulo"} + small);
   for (const std::string& text :
-       {replaced(clean, "\n", "\r\n"), "\xEF\xBB\xBF" + clean, replaced(clean, "  ", "\t"),
+       {replaced(clean, "\n", "\r\n"), "// For rngscope.\n/* A licence. */\n\n" + clean,
+        replaced(clean, "#include <rngscope.cuh>",
+                 "#include <iostream>\n#include <random>\n#include <rngscope.cuh>"),
+        "\xEF\xBB\xBF" + clean, replaced(clean, "  ", "\t"),
         replaced(clean, "größer ✓",
                  "gr\xF6\xDF"
                  "er"),
@@ -106,6 +109,12 @@ TEST_P(OwnKernel, MistakesAreReportedWithTheirLines) {
               HasSubstr("mine.cu:3: unknown key 'titel'"));
   EXPECT_THAT(failure_of("/* rngscope\n[defaults]\nthreads = 0\n*/\n"),
               HasSubstr("mine.cu:3: threads must be"));
+  EXPECT_THAT(failure_of("#include <rngscope.cuh>\n/* rngscope\ntitle = 'a'\n*/\n"),
+              HasSubstr("mine.cu:2: put the settings"));
+  EXPECT_THAT(failure_of("/* rngscope\ndefaults.threads = 2^12\n*/\n"),
+              ContainsRegex("mine.cu:2: .*straight quotes"));
+  EXPECT_THAT(failure_of(kernel_with("std::vector<int> all;", "Bits", "#include <vector>")),
+              ContainsRegex("mine.cu:6: .*standard library"));
   EXPECT_THAT(failure_of(kernel_with("out(id, draw) = rand();")),
               HasSubstr("mine.cu:6: a kernel cannot call the host's rand()"));
 }
@@ -188,6 +197,19 @@ TEST_P(OwnKernel, ASceneRunsNoFileWithoutAgreement) {
   write("from a friend/s.toml", "kernel = 'k.cu'\nthreads = 1\ndraws = 1");
   EXPECT_THAT(refusal({"dump", "from a friend/s.toml"}), HasSubstr("--trust"));
   EXPECT_THAT(dump({"from a friend/s.toml", "--trust"}), ElementsAre(9));
+}
+
+TEST_P(OwnKernel, NoCommandWritesOverItsInput) {
+  const std::string text = kernel_with("out(id, draw) = 9;", "Bits", "#include \"helper\"");
+  write("k.cu", text);
+  write("helper", "");
+  write("s.toml", "kernel = 'k.cu'");
+  for (const char* command : {"dump", "export"}) {
+    for (const char* input : {"k.cu", "helper", "s.toml"})
+      EXPECT_THAT(refusal({command, "s.toml", "--trust", "-o", input}), HasSubstr("is an input"));
+  }
+  EXPECT_THAT(refusal({"dump", "correct", "-o", "k.cu"}), HasSubstr(".npy"));
+  EXPECT_EQ(read("k.cu"), text);
 }
 
 TEST_P(OwnKernel, TemplatesRun) {

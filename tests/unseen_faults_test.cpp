@@ -108,7 +108,7 @@ __device__ float normal(unsigned a, unsigned long long b, unsigned long long see
 
 std::string first_finding(const std::string& text, Backend backend, std::uint32_t range = 10) {
   const Verdict verdict =
-      check_source(Program(kernel_from(text), {}, backend), {.settings = {.range = range}});
+      check_source(Program(kernel_from(text), {}, backend), {.settings = {.range = range}, .timed = false});
   if (verdict.flawed()) ::testing::Test::RecordProperty("summary", verdict.findings.front().summary);
   return verdict.flawed() ? verdict.findings.front().id + "/" + verdict.findings.front().axis : "none";
 }
@@ -142,6 +142,7 @@ TEST_P(UnseenFaults, UnwrittenSamplesAreToldFromWrittenOnes) {
   EXPECT_EQ(finding("if (draw < launch.draws / 4 * 4) " + sound), "unwritten/none");
   EXPECT_EQ(finding(sound + "if (id == 9 && draw + launch.index == 0) out(id, draw) = 0xa5a5a5a5;"), "none");
   EXPECT_EQ(finding("out(id, draw) = 0;"), "biased/none");
+  EXPECT_EQ(first_finding(kernel_with("out(id, draw) = 0.5f;", "Uniform"), GetParam()), "biased/none");
 }
 
 }  // namespace

@@ -125,13 +125,7 @@ void WindowDriver::click(const std::string& name, double across, double down) {
 }
 
 void WindowDriver::press(const std::string& keys) {
-  // Modifiers are read as they stand when a key is handled, so they stay down until it has been.
-  const std::size_t plus = keys.rfind('+');
-  if (plus != std::string::npos) xdotool({"keydown", keys.substr(0, plus)});
-  xdotool({"key", keys.substr(plus + 1)});
-  settle();
-  if (plus == std::string::npos) return;
-  xdotool({"keyup", keys.substr(0, plus)});
+  xdotool({"key", keys});
   settle();
 }
 

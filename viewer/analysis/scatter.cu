@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/count_tally.hpp"
 #include "analysis/for_each.cuh"
@@ -156,11 +157,15 @@ class Scatter final : public Picture {
     for_each(backend, bins, bins,
              JoinCells{counts_.grid(), binning.cells, joined, bins, raster.values.data()});
     for_each(backend, bins, 2, SumMarginals{raster.values.data(), bins, marginals.data()});
-    double total = 0;
-    for (const double column : marginals.to_host(0, bins)) total += column;
+    const std::vector<double> columns = marginals.to_host(0, bins);
+    const double total = std::reduce(columns.begin(), columns.end());
+    const auto used = bins - std::ranges::count(columns, 0.0);
     for_each(backend, bins, bins,
              ShadeCells{raster.values.data(), marginals.data(), bins, total, raster.shades.data()});
-    figure.caption += "\n" + furthest_note(raster);
+    // Empty rows and columns are left blank, and a plot that is nearly all blank must say why.
+    const bool crowded = used <= std::max(bins / 8, 1) && total > 0;
+    figure.caption +=
+        "\n" + (crowded ? fmt::format("values in only {} of {} bins", used, bins) : furthest_note(raster));
     figure.raster = std::move(raster);
   }
 

@@ -1,16 +1,33 @@
 #include "base/toml.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace rngscope {
+namespace {
+
+std::string_view cure_for(const toml::parse_error& error, std::string_view text) {
+  if (error.description().find("utf-8") != std::string_view::npos) return "; save the file as UTF-8";
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::string_view line =
+      lines[std::clamp<std::size_t>(error.source().begin.line, 1, lines.size()) - 1];
+  const std::size_t equals = line.find('=');
+  const bool bare_value = equals < error.source().begin.column &&
+                          line.find_first_of("\"'[{", equals) == std::string_view::npos &&
+                          error.description().find("redefine") == std::string_view::npos;
+  return bare_value ? R"(; put names, and numbers such as "2^12", in straight quotes)" : "";
+}
+
+}  // namespace
 
 toml::table parse_toml(std::string_view text, std::string_view origin) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw Error("{}:{}: {}", origin, error.source().begin.line, error.description());
+    throw Error("{}:{}: {}{}", origin, error.source().begin.line, error.description(), cure_for(error, text));
   }
 }
 

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <utility>
 
@@ -63,6 +64,8 @@ int run_dump(const Invocation& invocation) {
   const Path path = invocation.value("output");
   if (!path.empty() && launches == 0)
     throw Error("--launches 0 never ends, so it cannot go to a file; pipe it instead");
+  if (std::ranges::count(std::array{"", ".npy", ".bin", ".raw", ".dat"}, ending_of(path)) == 0)
+    throw Error("dump writes a .npy array, or raw bytes to a .bin, .raw or .dat file, not {}", path.string());
   if (path.empty() && isatty(invocation.output) != 0)
     throw Error("dump writes raw bytes; pipe it, or add -o FILE.npy");
   require_safe_to_run(invocation, subject);

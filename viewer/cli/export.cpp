@@ -1,4 +1,3 @@
-#include "base/error.hpp"
 #include "cli/commands.hpp"
 #include "engine/program.hpp"
 #include "scene/export_program.hpp"
@@ -8,9 +7,6 @@ namespace rngscope {
 int run_export(const Invocation& invocation) {
   const Subject subject = read_subject(invocation);
   const Path file = invocation.value("output");
-  if (std::error_code other; std::filesystem::equivalent(file, subject.kernel.file, other)) {
-    throw Error("{} is the kernel itself; choose another name for the program", file.string());
-  }
   require_safe_to_run(invocation, subject);
   const Program program(subject.kernel, subject.scene.run.generator, choose_backend(invocation.backend()));
   write_file(file, export_program(subject.kernel, subject.scene, program.signature()));

@@ -31,6 +31,16 @@ void apply_array_flags(const Invocation& invocation, Subject& subject) {
   fit_to_array(subject.scene, subject.kernel);
 }
 
+void require_other_than_input(const Path& output, const Invocation& invocation, const Kernel& kernel) {
+  std::vector<Path> inputs{kernel.file};
+  if (is_scene_file(invocation.target)) inputs.emplace_back(invocation.target);
+  for (const auto& [header, text] : own_headers(kernel)) inputs.push_back(header);
+  for (const Path& input : inputs) {
+    if (std::error_code other; std::filesystem::equivalent(output, input, other))
+      throw Error("{} is an input of this command; choose another name for the output", output.string());
+  }
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> Invocation::count(const std::string& flag) const {
@@ -60,6 +70,8 @@ Subject read_subject(const Invocation& invocation) {
   scene = is_scene_file(invocation.target) ? read_scene(invocation.target)
                                            : default_scene(load_kernel(invocation.target));
   subject.kernel = load_kernel(scene.kernel);
+  if (invocation.has("output"))
+    require_other_than_input(invocation.value("output"), invocation, subject.kernel);
   if (invocation.has("set")) {
     for (const std::string& assignment : invocation.flags.at("set")) set_parameter(scene, assignment);
   }

@@ -34,7 +34,7 @@ class CpuModule final : public Module {
       : copy_(memfd_create("kernel", MFD_CLOEXEC)), schedule_(schedule) {
     // dlopen shares the variables of one file, so each module is loaded from a copy.
     const std::string bytes = read_module(file);
-    if (write(copy_.number(), bytes.data(), bytes.size()) != std::ssize(bytes)) {
+    if (!write_all(copy_.number(), bytes)) {
       throw Error("cannot load the compiled kernel: {}", std::strerror(errno));
     }
     // By number, because to a debugger /proc/self is the debugger.

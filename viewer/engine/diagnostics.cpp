@@ -21,6 +21,13 @@ int line_of(const Kernel& kernel, std::string_view needle) {
   return at == std::string::npos ? 0 : line_at(kernel.text, at);
 }
 
+bool uses_standard_library(const Kernel& kernel, int line) {
+  const std::vector<std::string_view> lines = split(kernel.text, '\n');
+  if (line < 1 || line > std::ssize(lines)) return false;
+  const std::string_view text = lines[line - 1];
+  return text.find("std::") != std::string_view::npos && text.find("cuda::std::") == std::string_view::npos;
+}
+
 // Rewrites what a beginner could not act on.
 Diagnostic explain(Diagnostic found, const Kernel& kernel, Backend backend) {
   static const std::regex contract(R"re(rngscope: (.*?)"?$)re");
@@ -36,6 +43,9 @@ Diagnostic explain(Diagnostic found, const Kernel& kernel, Backend backend) {
   } else if (std::regex_search(found.message, match, host_only)) {
     found.message = fmt::format(
         "a kernel cannot call the host's {}(); use cuRAND, launch.seed or launch.seconds", match[2].str());
+  } else if (uses_standard_library(kernel, found.line)) {
+    found.message +=
+        "; kernels have no C++ standard library, so drop std:: from min, max and the maths functions";
   } else if (backend == Backend::cuda) {
     return found;
   } else if (std::regex_search(found.message, match, gpu_only)) {

@@ -76,9 +76,15 @@ void read_header_entry(Kernel& kernel, std::string_view key, const toml::node& v
 
 void read_header(Kernel& kernel) {
   kernel.code_offset = header_length(kernel.text);
+  if (const std::size_t late =
+          kernel.text.find("\n/* rngscope\n", std::max<std::size_t>(kernel.code_offset, 1) - 1);
+      late != std::string::npos) {
+    throw Error("{}:{}: put the settings in one /* rngscope */ comment, above all the code", kernel.name,
+                line_at(kernel.text, late + 1));
+  }
   if (kernel.code_offset == 0) return;
   const std::string_view comment = std::string_view(kernel.text).substr(0, kernel.code_offset);
-  const std::size_t start = comment.find(header_tag) + header_tag.size();
+  const std::size_t start = comment.find(header_tag, header_start(comment)) + header_tag.size();
   kernel.header = std::string(std::ranges::count(comment.substr(0, start), '\n'), '\n');
   kernel.header += comment.substr(start, comment.rfind("*/") - start);
   for (const auto& [key, value] : parse_toml(kernel.header, kernel.name)) {
@@ -167,11 +173,22 @@ Kernel parse_kernel(std::string name, Path file, std::string text) {
   return kernel;
 }
 
+std::size_t header_start(std::string_view text) {
+  for (std::size_t at = 0; (at = text.find_first_not_of(" \t\n", at)) != std::string_view::npos;) {
+    const bool block = text.substr(at).starts_with("/*");
+    if (!block && !text.substr(at).starts_with("//")) break;
+    const std::size_t end = text.find(block ? "*/" : "\n", at + 2);
+    if (end == std::string_view::npos) break;
+    if (block && trim(text.substr(at + 2)).starts_with(header_tag)) return at;
+    at = end + (block ? 2 : 1);
+  }
+  return std::string_view::npos;
+}
+
 std::size_t header_length(std::string_view text) {
-  const std::size_t open = text.find_first_not_of(" \t\n");
-  if (open == std::string_view::npos || text.substr(open, 2) != "/*") return 0;
+  const std::size_t open = header_start(text);
+  if (open == std::string_view::npos) return 0;
   const std::size_t close = text.find("*/", open + 2);
-  if (close == std::string_view::npos || !trim(text.substr(open + 2)).starts_with(header_tag)) return 0;
   return close + (text.substr(close + 2).starts_with('\n') ? 3 : 2);
 }
 

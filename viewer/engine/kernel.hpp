@@ -50,7 +50,10 @@ struct Kernel {
 
 Kernel parse_kernel(std::string name, Path file, std::string text);
 
-// The length of the leading /* rngscope */ comment with its line end, or 0 if there is none.
+// Where the /* rngscope */ comment opens, or npos. Only other comments may come before it.
+std::size_t header_start(std::string_view text);
+
+// How far the text runs to the end of that comment's last line, or 0 if there is none.
 std::size_t header_length(std::string_view text);
 
 // The user's own headers that the kernel includes, directly or not, with their text.

@@ -12,10 +12,11 @@ namespace rngscope {
 namespace {
 
 // NVRTC has no standard headers, and the prologue already supplies what kernels use from these.
-bool includes_supplied_header(std::string_view line) {
+// C++'s own, such as <iostream>, are mostly left over from a program's main.
+bool includes_standard_header(std::string_view line) {
   static const std::regex supplied(
       R"(\s*#\s*include\s*[<"](c?(stdio|stdint|stdlib|stddef|math|limits|float|assert|time|string)(\.h)?|)"
-      R"(cuda\.h|cuda_runtime(_api)?\.h|device_launch_parameters\.h)[>"]\s*(//.*)?)");
+      R"(cuda\.h|cuda_runtime(_api)?\.h|device_launch_parameters\.h)[>"]\s*(//.*)?|\s*#\s*include\s*<\w+>\s*(//.*)?)");
   return line.size() < 200 && line.find("include") != std::string_view::npos &&
          std::regex_match(line.begin(), line.end(), supplied);
 }
@@ -49,7 +50,7 @@ std::string module_text(const Kernel& kernel, Generator generator) {
   const std::string_view source = kernel.text;
   text.append(std::ranges::count(source.substr(0, kernel.code_offset), '\n'), '\n');
   for (const std::string_view line : split(source.substr(kernel.code_offset), '\n')) {
-    if (!includes_supplied_header(line)) text += line;
+    if (!includes_standard_header(line)) text += line;
     text += '\n';
   }
   return text + "\n#line 1 \"module\"\n#include <rngscope/epilogue.cuh>\n";

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/digest.hpp"
 #include "base/folders.hpp"
 
 namespace rngscope {
@@ -21,14 +22,19 @@ std::vector<Path> files_of(const Kernel& kernel) {
 Document::Document(Kernel saved, const std::string& draft_key, Start start)
     : saved_(std::move(saved)),
       text_(saved_.text),
+      base_(digest(text_)),
       draft_(draft_key, start == Start::with_draft),
       watched_(files_of(saved_)),
       stamp_(disk_stamp()) {
   const std::optional<std::string> draft = draft_.read();
-  if (draft && *draft != text_) past_.push_back(std::exchange(text_, *draft));
+  if (!draft || *draft == text_) return;
+  past_.push_back(std::exchange(text_, *draft));
+  base_ = draft_.base();
 }
 
 bool Document::read_only() const { return is_shipped(saved_.file); }
+
+bool Document::in_conflict() const { return edited() && !read_only() && base_ != digest(saved_.text); }
 
 Kernel Document::kernel() const {
   if (text_.size() > max_text_bytes)
@@ -72,13 +78,17 @@ void Document::redo() {
   keep_draft();
 }
 
-void Document::keep_draft() const { edited() ? draft_.write(text_) : draft_.discard(); }
+void Document::keep_draft() {
+  if (edited()) return draft_.write(text_, base_);
+  base_ = digest(text_);
+  draft_.discard();
+}
 
 void Document::save_as(const Path& file) {
   write_file(file, text_);
   if (std::error_code other; !std::filesystem::equivalent(file, saved_.file, other)) return draft_.discard();
   saved_.text = text_;
-  draft_.discard();
+  keep_draft();
   stamp_.clear();  // The next look at the disk reads its leading comment again.
 }
 
@@ -100,6 +110,7 @@ Document::Disk Document::follow_disk() {
   const bool had_edits = edited();
   const std::string before = std::exchange(saved_.text, read_text(saved_.file));
   if (!had_edits) revert();
+  if (!edited()) keep_draft();
   saved_ = parse_kernel(saved_.name, saved_.file, saved_.text);
   watched_ = files_of(saved_);
   stamp_ = disk_stamp();

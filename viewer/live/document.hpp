@@ -24,6 +24,9 @@ class Document {
   // Whether it came with rngscope, and so must not be overwritten.
   bool read_only() const;
 
+  // Whether the file has changed since the edits began, so that saving would lose that change.
+  bool in_conflict() const;
+
   // Throws if the leading comment has a mistake.
   Kernel kernel() const;
 
@@ -44,11 +47,12 @@ class Document {
 
  private:
   void replace(std::string text, bool separate_step);
-  void keep_draft() const;
+  void keep_draft();
   std::string disk_stamp() const;
 
   Kernel saved_;
   std::string text_;
+  std::string base_;  // See Draft::base.
   Draft draft_;
   std::vector<Path> watched_;
   std::string stamp_;

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <fstream>
+
 #include "base/digest.hpp"
 #include "base/folders.hpp"
 
@@ -38,11 +40,21 @@ std::optional<std::string> Draft::read() const {
   return read_bytes(file_, 64 * max_text_bytes);
 }
 
-void Draft::write(std::string_view text) const { write_file(file_, text, false); }
+std::string Draft::base() const {
+  std::string digest;
+  std::ifstream(base_file()) >> digest;
+  return digest;
+}
+
+void Draft::write(std::string_view text, std::string_view base) const {
+  write_file(file_, text, false);
+  if (base != this->base()) write_file(base_file(), base, false);
+}
 
 void Draft::discard() const {
   std::error_code none;
   std::filesystem::remove(file_, none);
+  std::filesystem::remove(base_file(), none);
 }
 
 }  // namespace rngscope

@@ -16,10 +16,13 @@ class Draft {
   Draft(const std::string& kernel_address, bool resumed);
 
   std::optional<std::string> read() const;
-  void write(std::string_view text) const;
+  std::string base() const;  // The digest of the saved text from which the edits began.
+  void write(std::string_view text, std::string_view base) const;
   void discard() const;
 
  private:
+  Path base_file() const { return Path(file_).replace_extension("base"); }
+
   Path file_;
   Descriptor lock_;
 };

@@ -22,6 +22,10 @@ Diagnostic place(std::string_view message, std::string_view kernel_name) {
           std::string(trim(line ? message.substr(message.find(':') + 1) : message))};
 }
 
+std::string conflict_notice(const Kernel& kernel) {
+  return kernel.name + " has changed on disk. Your unsaved edits are kept; Revert loads the file.";
+}
+
 void keep_known_parameters(Scene& scene, const Kernel& kernel) {
   std::erase_if(scene.run.parameters, [&](const auto& chosen) {
     try {
@@ -59,6 +63,7 @@ bool Session::open(const Scene& scene, const Opening& opening) {
     last_good_.reset();
     promise_.reset();
     notice_ = {};
+    if (document_->in_conflict()) notify(conflict_notice(kernel_));
     running_ = judged_;
     ++resets_;
     for (Lane& lane : lanes_) lane.forget_results();
@@ -208,7 +213,7 @@ void Session::follow_disk() {
   Document::Disk disk = Document::Disk::unchanged;
   attempt([&] { disk = document_->follow_disk(); });
   if (disk == Document::Disk::conflict) {
-    notify(kernel_.name + " has changed on disk. Your unsaved edits are kept; Revert loads the file.");
+    notify(conflict_notice(kernel_));
   } else if (disk == Document::Disk::reloaded || document_->text() != before) {
     ++resets_;  // A header that it includes may be what changed.
     compile_text();

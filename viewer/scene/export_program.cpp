@@ -53,6 +53,12 @@ std::string plain_name(std::string name) {
   return name;
 }
 
+// Comments above the settings stay, since they may hold a licence.
+std::string without_settings(const Kernel& kernel) {
+  if (kernel.code_offset == 0) return kernel.text;
+  return kernel.text.substr(0, header_start(kernel.text)) + kernel.text.substr(kernel.code_offset);
+}
+
 }  // namespace
 
 std::string export_program(const Kernel& kernel, const Scene& scene, const Signature& signature) {
@@ -80,8 +86,7 @@ std::string export_program(const Kernel& kernel, const Scene& scene, const Signa
       fmt::arg("output", output_names[std::size_t(signature.promise)]),
       fmt::arg("sample", real ? "float" : "unsigned"), fmt::arg("format", real ? "%.9g" : "%u"),
       fmt::arg("declarations", kernel_declarations(kernel, run.generator) + parameter_values(kernel, run)),
-      fmt::arg("kernel", trim(self_contained(std::string_view(kernel.text).substr(kernel.code_offset),
-                                             kernel.file.parent_path(), headers))),
+      fmt::arg("kernel", trim(self_contained(without_settings(kernel), kernel.file.parent_path(), headers))),
       fmt::arg("seed", run.seed), fmt::arg("threads", run.threads), fmt::arg("draws", run.draws),
       fmt::arg("range", run.range), fmt::arg("block", run.block_size()),
       fmt::arg("launches", std::max<std::uint64_t>(scene.launches, 1)),

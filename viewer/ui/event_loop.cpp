@@ -47,6 +47,21 @@ struct Events {
 
 bool input_waits() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 
+// If Ctrl were let go in the same frame in which S is pressed, Dear ImGui would see a plain S.
+std::vector<ImGuiInputEvent> take_events_for_later() {
+  ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+  const auto is_key = [](bool down) {
+    return [down](const ImGuiInputEvent& event) {
+      return event.Type == ImGuiInputEventType_Key && event.Key.Down == down;
+    };
+  };
+  ImGuiInputEvent* const release =
+      std::find_if(std::ranges::find_if(queue, is_key(true)), queue.end(), is_key(false));
+  std::vector<ImGuiInputEvent> later(release, queue.end());
+  queue.shrink(static_cast<int>(release - queue.begin()));
+  return later;
+}
+
 // Holds the frame rate down where the driver does not wait for the monitor, and measures it.
 class Pace {
  public:
@@ -96,7 +111,9 @@ void draw_frame(const Window& window, Workspace& workspace, double frames_per_se
   apply_theme(workspace.preferences().dark,
               workspace.preferences().zoom * (workspace.presenting() ? slide_scale : window.scale()));
   ImGui_ImplGlfw_NewFrame();
+  const std::vector<ImGuiInputEvent> later = take_events_for_later();
   Gui::begin_frame();
+  for (const ImGuiInputEvent& event : later) ImGui::GetCurrentContext()->InputEventsQueue.push_back(event);
   workspace.draw(frames_per_second);
   Gui::end_frame();
 }

@@ -56,13 +56,15 @@ void FileActions::new_kernel(const std::string& output) {
 }
 
 void FileActions::save_kernel(bool ask_where) {
-  if (!ask_where && !session_.document().read_only()) return session_.save_text_as(session_.kernel().file);
-  file_dialog_.ask_to_save("Save the kernel as",
-                           (session_.document().read_only() ? "my-" : "") + stem() + ".cu",
-                           [this](const Path& file) {
-                             session_.save_text_as(file);
-                             on_open_();
-                           });
+  const bool conflict = session_.document().in_conflict();
+  if (!ask_where && !conflict && !session_.document().read_only())
+    return session_.save_text_as(session_.kernel().file);
+  file_dialog_.ask_to_save(
+      conflict ? "The file has changed on disk. Save your version as" : "Save the kernel as",
+      (conflict || session_.document().read_only() ? "my-" : "") + stem() + ".cu", [this](const Path& file) {
+        session_.save_text_as(file);
+        on_open_();
+      });
 }
 
 void FileActions::save_picture(std::size_t picture, const std::string& ending, DisplayPath path) {

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets.hpp"
 
 namespace rngscope {
 namespace {
@@ -36,11 +37,20 @@ std::string tick_label(double value, double step, double largest) {
                                      suffixes[suffix]));
 }
 
+// ImPlot lets a label run on into the next plot.
+std::string shortened(std::string label, float width) {
+  if (text_width(label) <= width) return label;
+  for (std::size_t space = 0;
+       (space = label.rfind(' ')) != std::string::npos && text_width(label + "…") > width;)
+    label.resize(space);
+  return label + "…";
+}
+
 }  // namespace
 
 void set_up_axis(ImAxis which, const Axis& axis, ImPlotRange view, float pixels, bool grid) {
   ImPlot::SetupAxis(
-      which, axis.label.c_str(),
+      which, shortened(axis.label, pixels + px(24)).c_str(),
       ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoSideSwitch | (grid ? 0 : ImPlotAxisFlags_NoGridLines));
   const double ticks = std::clamp(pixels / px(which == ImAxis_X1 ? 46 : 30), 2.0F, 10.0F);
   double step = round_step(std::max(view.Size() / ticks, 1e-12));

@@ -49,8 +49,12 @@ bool SourcePanel::draw(Session& session, bool spoilers, bool compact) {
 bool SourcePanel::draw_toolbar(Session& session, bool spoilers) {
   const UseFont small(Font::regular, small_text + 1);
   const std::array<std::string, 4> views{"Code", "Code and settings", "Diff: original", "Diff: reference"};
+  float buttons = ImGui::GetStyle().ItemSpacing.x;
+  for (const char* name : {"Undo", "Redo", "Revert", "Save"}) buttons += button_width(name);
   ImGui::BeginDisabled(!spoilers);
-  if (const auto picked = choice_box("source view", views[std::size_t(view_)], views, px(160))) {
+  if (const auto picked =
+          choice_box("source view", views[std::size_t(view_)], views,
+                     std::clamp(ImGui::GetContentRegionAvail().x - buttons, px(60), px(160)))) {
     view_ = static_cast<View>(std::ranges::find(views, *picked) - views.begin());
   }
   ImGui::EndDisabled();

@@ -1,5 +1,7 @@
 #include "ui/workspace.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -270,7 +272,10 @@ void Workspace::zoom_by(float factor) {
 }
 
 void Workspace::handle_keys() {
-  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
+  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+    if (pressed(ImGuiKey_Escape) && !ImGui::GetIO().WantTextInput) ImGui::ClosePopupsExceptModals();
+    return;
+  }
   files_.handle_keys();
   if (pressed(ImGuiMod_Ctrl | ImGuiKey_Equal) || pressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Equal) ||
       pressed(ImGuiMod_Ctrl | ImGuiKey_KeypadAdd))

@@ -168,7 +168,8 @@ bool look_for_matches(std::span<const Block> blocks, const std::string& name, Le
       static_cast<std::size_t>((ledger.log10_threshold() - std::log10(comparisons)) / per_word) + 1;
 
   std::map<Symptom, Matches> by_symptom;
-  if (length <= first.rows()) {
+  // Streams that hardly vary match for that reason alone.
+  if (length <= first.rows() && first.match_chance < 0.99) {
     for (const std::vector<Match>& group : find_matches(blocks, length)) {
       for (const Match& match : group) by_symptom[symptom_of(offset_of(match, blocks))].push_back(match);
     }
