@@ -12,12 +12,10 @@ namespace rngscope {
 
 std::optional<Backend> ControlsPanel::draw(Session& session, bool anonymous) {
   const bool running = session.running();
-  ImGui::BeginDisabled(!session.diagnostics().empty());
   if (button(running ? "Pause###run" : "Run###run", "Space", Emphasis::primary, px(60)))
     session.set_running(!running);
   ImGui::SameLine();
   if (button("Step", "One launch, or one second's worth at a low speed (S)")) session.step();
-  ImGui::EndDisabled();
   ImGui::SameLine();
   if (button("Reset", "Forget the samples and start from launch 0 (R)")) session.reset();
   speed_widget(session);

@@ -50,7 +50,7 @@ std::string shortened(std::string label, float width) {
 
 void set_up_axis(ImAxis which, const Axis& axis, ImPlotRange view, float pixels, bool grid) {
   ImPlot::SetupAxis(
-      which, shortened(axis.label, pixels + px(24)).c_str(),
+      which, (which == ImAxis_X1 ? shortened(axis.label, pixels + px(36)) : axis.label).c_str(),
       ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoSideSwitch | (grid ? 0 : ImPlotAxisFlags_NoGridLines));
   const double ticks = std::clamp(pixels / px(which == ImAxis_X1 ? 46 : 30), 2.0F, 10.0F);
   double step = round_step(std::max(view.Size() / ticks, 1e-12));
