@@ -73,6 +73,8 @@ const std::vector<Variant> variants{
      "launch.seed, id, 2 * used"},
     {"NeverTheTop", "biased/none", "Integers", "curand(&s) % (launch.range - 1)", "launch.seed, id, used",
      1000},
+    {"HalvedEnds", "biased/none", "Integers", "unsigned(roundf(curand_uniform(&s) * (launch.range - 1)))",
+     "launch.seed, id, used", 100000},
     {"SlightlyLoadedCoin", "biased/none", "Integers", "curand_uniform(&s) < 0.501f", "launch.seed, id, used",
      2},
     {"FifteenBitFloats", "weak-bits/none", "Uniform", "(curand(&s) >> 17) / 32767.0f"},

@@ -141,12 +141,16 @@ void Check::run_round(const Plan& plan) {
   if (plan.counted.launches != 0) {
     take_counts(runs.counted.result(), plan.counted.settings);
   } else {
-    totals_->distribution.add(count_values(blocks.front()));
+    totals_->distribution.add(count_values(blocks.front(), binning_));
   }
   const RunSettings& shown = plan.counted.settings;
   totals_->distribution.test({shown.seed, shown.threads, shown.block, shown.draws, launches}, ledger_);
   if (plan.seeds) compare_seeds(take(runs.seeds.result()));
   explain_sporadic_matches(small_state);
+  // Samples that repeat or depend on each other would raise these for no reason of their own.
+  if (!ledger_.clues().empty() && ledger_.clues().begin()->first <= Symptom::launch_dependence) {
+    for (const char* topic : {"short recurrence", "next seed"}) ledger_.withdraw_note(topic);
+  }
 }
 
 std::vector<Block> Check::take(Gathered gathered) {

@@ -233,9 +233,13 @@ void DependenceTests::test(const Block& block, const std::string& name, Ledger& 
                                : last == first
                                    ? " in " + block.row_name(first)
                                    : fmt::format(" in draws {}–{}", first % block.draws, last % block.draws);
+      const auto later = std::ranges::count_if(outcome.single_rows, [&](const auto& row) {
+        return row.first > last && (row.second.bit < 0) == (evidence.bit < 0);
+      });
       ledger.report(symptom,
                     {adjusted(evidence.log10_p),
-                     fmt::format("{} are related{}{}.", partners(offset), manner(evidence), when),
+                     fmt::format("{} are related{}{}{}.", partners(offset), manner(evidence), when,
+                                 !throughout && later >= 7 ? ", and in many later ones" : ""),
                      block.exhibit(pictures_for(offset, evidence.bit, only_draw(first % block.draws)),
                                    first / block.draws + 1)});
     } else if (!cycles && ledger.beyond_chance(outcome.pooled.log10_p, comparisons)) {

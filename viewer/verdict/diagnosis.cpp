@@ -19,7 +19,8 @@ constexpr const char* one_seed =
 constexpr const char* even_range =
     "Take word % range, and redraw the words from the last, incomplete round of the range.";
 constexpr const char* better_bits =
-    "Use a generator whose bits are all good, such as cuRAND's, and keep all 32 in an unsigned.";
+    "Use a generator whose bits are all good, such as cuRAND's, and keep all 32 in an unsigned, never in a "
+    "signed int or a float.";
 
 Advice advice_on_bias(Promise promise) {
   switch (promise) {
@@ -49,15 +50,16 @@ Advice advice_for(Symptom symptom, Promise promise) {
               "Set each thread's state up with curand_init, and take each sample from it."};
     case Symptom::unwritten:
       return {"unwritten", "none", "01-first-numbers",
-              "A loop bound, an early return or an index that misses some threads or draws.",
+              "A loop bound, an early return or an index that misses some threads or draws, or a rejected "
+              "draw that is not redrawn.",
               "Write out(id, draw) for every draw below launch.draws, with id = blockIdx.x * blockDim.x + "
               "threadIdx.x."};
     case Symptom::not_a_number:
       return {"out-of-range", "none", "08-ends-and-holes",
               "If it is rare, the logarithm of 0 or a division by 0, when a uniform lands exactly on an end. "
               "If it is common, the root or logarithm of a negative number.",
-              "Keep what goes into logf and sqrtf above 0: curand_uniform can be 1, so take logf(u), not "
-              "logf(1 - u). Or use curand_normal."};
+              "Keep what goes into logf and sqrtf above 0: take logf(u) if u can be 1, as curand_uniform "
+              "can, and logf(1 - u) if it can be 0. Or use curand_normal."};
     case Symptom::outside_promise:
       return {"out-of-range", "none", "08-ends-and-holes",
               "A uniform of exactly 1 times the range, or a hash kept in a signed int.",
@@ -89,7 +91,8 @@ Advice advice_for(Symptom symptom, Promise promise) {
     case Symptom::stream_repeats:
       return {"overlap", "draw", "06-overlap",
               "The state is copied or set up again inside the loop, is stuck at zero, or has a short period.",
-              "Set up once, before the loop, and pass the state by pointer so that each draw advances it."};
+              "Set up once, before the loop, to a state that is not all zeros, and pass it by pointer so "
+              "that each draw advances it."};
     case Symptom::thread_dependence:
       return {"correlated", "thread", "05-seed-plus-thread",
               "Neighbouring seeds, such as seed + id; a weak hash of a counter; or threads that share out "
@@ -108,6 +111,12 @@ Advice advice_for(Symptom symptom, Promise promise) {
               "Set up once, and store the whole state back after each launch."};
     case Symptom::wrong_distribution: return advice_on_bias(promise);
     case Symptom::wrong_tails:
+      if (promise == Promise::integers) {
+        return {
+            "biased", "none", "08-ends-and-holes",
+            "Rounding to the nearest, which halves the share of both ends, or a range that is off by one.",
+            even_range};
+      }
       return {"biased", "none", "08-ends-and-holes",
               "Clamping, too few bits under a logarithm, or a sum of uniforms standing in for a normal.",
               "Use curand_uniform or curand_normal as they are, without clamping."};
@@ -129,7 +138,8 @@ Advice advice_for(Symptom symptom, Promise promise) {
               "Use a better generator, or take its high bits: __umulhi(word, range)."};
     case Symptom::lopsided_bit:
       return {"weak-bits", "none", "08-ends-and-holes",
-              "A signed shift, a mask, or a trip through a float, which holds only 24 bits.", better_bits};
+              "A signed shift, a mask, or a trip through a float, which holds only 24 bits.",
+              promise == Promise::integers ? even_range : better_bits};
     case Symptom::missing_values:
       return {"weak-bits", "none", "08-ends-and-holes",
               "A range that is off by one, or a source with fewer values than the range.",
@@ -150,7 +160,8 @@ Advice advice_for(Symptom symptom, Promise promise) {
       return {"too-even",
               "none",
               "09-hashing",
-              "A 32-bit hash of a counter, or a 32-bit generator, gives each value exactly once.",
+              "A 32-bit hash of a counter, a 32-bit generator or stratified sampling gives each value at "
+              "most once.",
               "Hash a wider counter, as Philox does, and keep only part of the result.",
               "It matters when a result depends on chance repeats, or past about 100,000 samples from one "
               "seed if "

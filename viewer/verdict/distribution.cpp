@@ -94,7 +94,7 @@ DistributionTests::DistributionTests(const Binning& binning)
     : binning_(binning),
       cells_(binning.cells),
       fine_shift_(std::max(binning.bits() - 16, 0)),
-      tails_(tails_of(binning.promise)),
+      tails_(tails_of(binning)),
       in_tails_(tails_.size()) {
   fine_.resize(binning.promise == Promise::integers ? ((binning.range - 1) >> fine_shift_) + 1 : 1 << 16);
 }
@@ -119,9 +119,11 @@ void DistributionTests::add(const Block& block) {
         vectorised([&] { count_bits(end - first, [&](std::size_t at) { return bits[first + at]; }, ones); });
         for (std::int64_t at = first; at < end; ++at)
           ++fine[std::min<std::size_t>(bits[at] >> fine_shift_, fine_.size())];
-        for (std::int64_t at = first; at < end && !tails_.empty(); ++at) {
+        for (std::int64_t at = first; at < end && is_real(binning_.promise); ++at) {
           const auto value = std::bit_cast<float>(block.words.data()[at]);
-          if ((tails_[0].holds(value) || tails_[1].holds(value)) && binning_.valid(block.words.data()[at]))
+          if ((value < std::bit_cast<float>(tails_[0].edge) ||
+               value > std::bit_cast<float>(tails_[1].edge)) &&
+              binning_.valid(block.words.data()[at]))
             extremes.push_back(value);
         }
 
@@ -144,7 +146,8 @@ void DistributionTests::test(const Exhibit& example, Ledger& ledger) const {
   const bool coarse =
       ledger.clue(Symptom::coarse_values) != nullptr || ledger.clue(Symptom::lopsided_bit) != nullptr;
   if (!coarse || binning_.promise == Promise::integers) test_fine_cells(example, ledger);
-  if (!coarse) test_tails(example, ledger);
+  if (!coarse && is_real(binning_.promise)) look_for_pile_ups(example, ledger);
+  if (!coarse && !tails_.empty()) test_tails(example, ledger);
   if (binning_.promise == Promise::uniform) {
     ledger.note("ends", fmt::format("Of {}, {} were exactly 0 and {} exactly 1. Uniform allows both, so take "
                                     "care with log(u), log(1 - u) and u * n.",
@@ -279,9 +282,8 @@ void DistributionTests::test_fine_cells(const Exhibit& example, Ledger& ledger) 
   }
 }
 
-void DistributionTests::test_tails(const Exhibit& example, Ledger& ledger) const {
-  if (tails_.empty()) return;
-  // Clamping piles a whole tail onto one value.
+// Clamping piles a whole tail onto one value.
+void DistributionTests::look_for_pile_ups(const Exhibit& example, Ledger& ledger) const {
   std::pair<double, float> commonest{0, 0};
   for (const auto& [value, count] : latest_extremes_) commonest = std::max(commonest, {count, value});
   const double chance = promised_match_chance(binning_);
@@ -294,7 +296,9 @@ void DistributionTests::test_tails(const Exhibit& example, Ledger& ledger) const
                                counted(static_cast<std::uint64_t>(latest_samples_), "sample")),
                    with_histograms(example)});
   }
+}
 
+void DistributionTests::test_tails(const Exhibit& example, Ledger& ledger) const {
   const double total = sum(cells_);
   std::pair<double, std::size_t> worst{0, 0};
   for (std::size_t at = 0; at < tails_.size(); ++at)
@@ -302,12 +306,15 @@ void DistributionTests::test_tails(const Exhibit& example, Ledger& ledger) const
         worst, {log10_binomial_either_side(in_tails_[at], total, tails_[at].chance, tails_[at].slack), at});
   if (const auto judged = ledger.judge("tails", worst.first, static_cast<double>(tails_.size()))) {
     const Tail& tail = tails_[worst.second];
+    const std::string edge =
+        is_real(binning_.promise) ? fmt::format("{:.7g}", binning_.value(tail.edge)) : with_commas(tail.edge);
     ledger.report(Symptom::wrong_tails,
                   {judged,
-                   fmt::format("Of {}, {} lie {} {:.7g}, where about {:.3g} should.",
+                   fmt::format("Of {}, {} lie {} {}, where about {} should.",
                                counted(static_cast<std::uint64_t>(total), "sample"),
-                               rounded_count(in_tails_[worst.second]), tail.upper ? "above" : "below",
-                               tail.edge, total * tail.chance),
+                               rounded_count(in_tails_[worst.second]), tail.upper ? "above" : "below", edge,
+                               total * tail.chance < 100 ? fmt::format("{:.2g}", total * tail.chance)
+                                                         : rounded_count(total * tail.chance)),
                    with_histograms(example)});
   }
 }

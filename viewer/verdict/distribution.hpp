@@ -25,6 +25,7 @@ class DistributionTests {
   void test_histogram(const Exhibit& example, Ledger& ledger) const;
   void test_bits(Exhibit example, Ledger& ledger) const;
   void test_fine_cells(const Exhibit& example, Ledger& ledger) const;
+  void look_for_pile_ups(const Exhibit& example, Ledger& ledger) const;
   void test_tails(const Exhibit& example, Ledger& ledger) const;
 
   Binning binning_;

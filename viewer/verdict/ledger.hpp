@@ -67,6 +67,7 @@ class Ledger {
 
   // A later note on the same topic replaces the earlier one.
   void note(const std::string& topic, std::string text) { notes_[topic] = std::move(text); }
+  void withdraw_note(const std::string& topic) { notes_.erase(topic); }
   const std::map<std::string, std::string>& notes() const { return notes_; }
   const std::vector<TestResult>& tests() const { return tests_; }
 

@@ -26,7 +26,7 @@ CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& 
   const Backend backend = sampler.samples().backend;
   const std::uint64_t launch_samples = run.settings.launch_samples();
   CountTally tally(backend, promise, run.settings, Counting::values, {});
-  const TailTally tails(backend, promise);
+  const TailTally tails(backend, tally.binning());
   Extent kept = run.kept.empty() ? Extent{} : run.kept.front();
   const Buffer<std::uint32_t> kept_words(backend, kept.size());
   sampler.start(run.settings.seed);
@@ -58,8 +58,8 @@ CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& 
   return counted;
 }
 
-CountedValues count_values(const Block& block) {
-  const TailTally tails(Backend::cpu, block.promise);
+CountedValues count_values(const Block& block, const Binning& binning) {
+  const TailTally tails(Backend::cpu, binning);
   tails.add(block.words.data(), block.size());
   CountedValues counted{.cells = std::vector<std::uint64_t>(max_cells), .tails = tails.counts()};
   for (const std::uint8_t cell : std::span(block.cells.data(), block.size())) ++counted.cells[cell];

@@ -20,6 +20,6 @@ CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& 
                            std::optional<std::chrono::milliseconds> patience);
 
 // The same for samples that have been kept, and whose cells have been read.
-CountedValues count_values(const Block& block);
+CountedValues count_values(const Block& block, const Binning& binning);
 
 }  // namespace rngscope

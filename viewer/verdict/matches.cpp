@@ -89,7 +89,8 @@ std::string describe_extent(const Matches& matches, const Offset& offset, const 
   }
   if (block.threads == 1) return "";
   if (threads == block.threads && offset.thread == 0) return ", in every thread";
-  if (nearly_all) return offset.thread == 0 ? ", in nearly every thread" : ", and so on across the grid";
+  if (nearly_all)
+    return offset.thread == 0 ? ", in all or nearly all threads" : ", and so on across the grid";
   return threads == 1 ? ""
                       : fmt::format(", and so on for at least {} of {}", with_commas(threads),
                                     counted(block.threads, "thread"));

@@ -93,15 +93,16 @@ void test_repeats(const Block& block, const Binning& binning, const std::string&
   if (!judged) return;
 
   const Exhibit exhibit = block.exhibit({{PictureKind::duplicates}, {PictureKind::bits}}, block.launches);
-  ledger.report(too_many ? Symptom::too_many_repeats : Symptom::too_few_repeats,
-                {judged,
-                 fmt::format("Of {}, {} repeat an earlier one, where chance gives {} {}.",
-                             counted(count, "sample"), rounded_count(repeats),
-                             !is_real(binning.promise) ? "about"
-                             : too_many                ? "at most"
-                                                       : "at least",
-                             rounded_count(due.mean)),
-                 exhibit});
+  ledger.report(
+      too_many ? Symptom::too_many_repeats : Symptom::too_few_repeats,
+      {judged,
+       fmt::format("Of {}, {} repeat an earlier one{}, where chance gives {} {}.", counted(count, "sample"),
+                   rounded_count(repeats), binning.promise == Promise::uniform ? " to 23 binary places" : "",
+                   !is_real(binning.promise) ? "about"
+                   : too_many                ? "at most"
+                                             : "at least",
+                   rounded_count(due.mean)),
+       exhibit});
   const double found = values_behind(samples, repeats);
   if (too_many && found < values / 8 && found < samples / 2) {
     ledger.report(

@@ -2,33 +2,32 @@
 
 #include <vector>
 
+#include "analysis/binning.hpp"
 #include "engine/buffer.hpp"
-#include "engine/samples.hpp"
 
 namespace rngscope {
 
 // The values beyond an edge, too far out for a histogram's cells to tell apart.
 struct Tail {
-  float edge;
+  std::uint32_t edge;  // As a sample.
   bool upper;
   double chance;
   double slack;  // How far a float's resolution alone can move that chance.
-
-  RNGSCOPE_ANYWHERE bool holds(float value) const { return upper ? value > edge : value < edge; }
 };
 
-// In pairs of a lower and an upper one, the widest first. Whole numbers have none.
-std::vector<Tail> tails_of(Promise promise);
+// In pairs of a lower and an upper one, the widest first. Bits and small ranges have none.
+std::vector<Tail> tails_of(const Binning& binning);
 
 // Counts the samples in each of those tails, where the samples are.
 class TailTally {
  public:
-  TailTally(Backend backend, Promise promise);
+  TailTally(Backend backend, const Binning& binning);
 
   void add(const std::uint32_t* words, std::size_t count) const;
   std::vector<std::uint64_t> counts() const { return counts_.to_host(); }
 
  private:
+  Binning binning_;
   Buffer<Tail> tails_;
   Buffer<std::uint64_t> counts_;
 };
