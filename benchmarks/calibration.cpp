@@ -1,6 +1,6 @@
 // Runs the default check on sound kernels with many seeds, and prints a table of what it found.
 //
-//   rngscope-calibration [SEEDS]
+//   rngscope-calibration [SEEDS [KERNEL]]
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -80,6 +80,7 @@ int main(int count, char** words) try {
                                         {"rejection", Generator::xorwow},
                                         {"philox-stateless", Generator::philox},
                                         {"mersenne-twister", Generator::xorwow}}) {
+    if (count > 2 && std::string_view(words[2]) != name) continue;
     const Tallied tallied = check_seeds(name, generator, backend, seeds);
     std::vector<double> all;
     double worst = 0;

@@ -82,6 +82,8 @@ TEST_P(Checking, FindsNoFlawInSoundKernels) {
                         {"stream-id", "--set", "advance=yes"},
                         {"rejection"},
                         {"rejection", "--range", "2"},
+                        {"rejection", "--range", "129"},
+                        {"rejection", "--range", "1000"},
                         {"rejection", "--range", "3e9"},
                         {"modulo", "--set", "bits=32", "--range", "6"}});
 }

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -72,11 +73,23 @@ std::vector<PictureSpec> pictures_for(const Offset& offset, int bit, DrawWindow 
           {PictureKind::correlation, around}};
 }
 
-// XORWOW ties each word to the first and the fifth before it. A normal is made from two words, so two
-// normals this far apart hold all three.
+// XORWOW ties each word to the first and the fifth before it, which shows when two samples tell of all
+// three. A normal is made from two words, and a whole number may follow words that were rejected.
 bool spans_short_recurrence(const Block& block, const Offset& offset) {
   const std::int64_t lag = offset.launch * block.run.draws + offset.draw;
-  return block.promise == Promise::normal && offset.thread == 0 && lag >= 2 && lag <= 5;
+  const std::int64_t nearest = block.promise == Promise::normal ? 2 : 1;
+  return (block.promise == Promise::normal || block.promise == Promise::integers) && offset.thread == 0 &&
+         lag >= nearest && lag <= 5;
+}
+
+// The dependence from rejection differs from draw to draw, so pooling fades it, though only so far.
+double draws_pooled(const Block& block, double pairs) { return std::clamp(pairs / block.threads, 1.0, 40.0); }
+
+// The limits for whole numbers are about twice the most that rejection from XORWOW was seen to give.
+bool short_recurrence_explains(const Block& block, const Offset& offset, const PairCounts& counts) {
+  if (!spans_short_recurrence(block, offset) || !counts.faint()) return false;
+  const double draws = draws_pooled(block, counts.pairs);
+  return block.promise == Promise::normal || counts.within(0.02 / draws, 0.18 / draws);
 }
 
 // When each draw has a distribution of its own, pooling them would look like dependence.
@@ -87,7 +100,8 @@ bool draws_differ(const Ledger& ledger) {
 // A triple is tested as its first two members against its last.
 double fine_dependence(const Block& block, const Offset& step, bool triples) {
   const Offset reach = triples ? Offset{.thread = 2 * step.thread, .draw = 2 * step.draw} : step;
-  if (reach.thread >= block.threads || reach.draw >= block.draws || spans_short_recurrence(block, reach))
+  if (reach.thread >= block.threads || reach.draw >= block.draws ||
+      (block.promise == Promise::normal && spans_short_recurrence(block, reach)))
     return 0;
   const std::uint8_t* const cells = triples ? block.sixteenths.data() : block.cells.data();
   std::vector<std::uint32_t> totals(std::size_t{max_cells} * max_cells);
@@ -107,7 +121,12 @@ double fine_dependence(const Block& block, const Offset& step, bool triples) {
                 const std::scoped_lock lock(merging);
                 std::ranges::transform(totals, counts, totals.begin(), std::plus());
               });
-  return PairTable(max_cells, totals).independence().log10_p();
+  const ChiSquare test = PairTable(max_cells, totals).independence();
+  const double pairs = std::reduce(totals.begin(), totals.end(), 0.0);
+  // Finer tables see more of the same faint dependence, and a real lattice gives far more still.
+  const bool explained = spans_short_recurrence(block, reach) &&
+                         test.statistic - test.degrees < 0.2 * pairs / draws_pooled(block, pairs);
+  return explained ? 0 : test.log10_p();
 }
 
 struct EqualPairs {
@@ -166,30 +185,34 @@ std::vector<DependenceTests::Outcome> DependenceTests::measure(const Block& bloc
       const std::size_t stratum = task / offsets.size();
       counts[task] =
           PairCounts::of(block, block, offsets[task % offsets.size()], strata[stratum], strata[stratum + 1]);
-      const bool excused =
-          spans_short_recurrence(block, offsets[task % offsets.size()]) && counts[task].faint();
-      if (is_single(stratum) && !excused) evidence[task] = counts[task].evidence(enough);
+      if (is_single(stratum)) evidence[task] = counts[task].evidence(enough);
     }
   });
 
+  const auto unexplained = [&](const Offset& offset, const PairCounts& pairs, PairCounts::Strongest found) {
+    if (!short_recurrence_explains(block, offset, pairs)) return found;
+    if (found.log10_p < enough) {
+      ledger.note("short recurrence",
+                  "Samples up to five draws apart depend faintly on each other, though their values are not "
+                  "correlated. "
+                  "XORWOW does that to normals and to whole numbers made by rejection, and it is no misuse. "
+                  "Philox is free of it.");
+    }
+    return PairCounts::Strongest{};
+  };
   std::vector<Outcome> outcomes;
   for (std::size_t index = 0; index < offsets.size(); ++index) {
     Outcome& outcome = outcomes.emplace_back(offsets[index]);
     PairCounts& pooled = pooled_[name + to_text(outcome.offset)];
     for (std::size_t stratum = 0; stratum < count; ++stratum) {
       const std::size_t task = stratum * offsets.size() + index;
-      if (is_single(stratum)) outcome.single_rows.emplace_back(strata[stratum], evidence[task]);
+      if (is_single(stratum))
+        outcome.single_rows.emplace_back(strata[stratum],
+                                         unexplained(outcome.offset, counts[task], evidence[task]));
       if (is_single(stratum) || !draws_differ(ledger)) pooled += counts[task];
     }
-    outcome.pooled = pooled.evidence(enough);
+    outcome.pooled = unexplained(outcome.offset, pooled, pooled.evidence(enough));
     outcome.locked_bit = pooled.locked_bit();
-    if (!spans_short_recurrence(block, outcome.offset) || !pooled.faint()) continue;
-    if (std::exchange(outcome.pooled, {}).log10_p < enough) {
-      ledger.note(
-          "short recurrence",
-          "Normals two to five draws apart depend faintly on each other, though they are not correlated. "
-          "That belongs to the generator, as it does to XORWOW, and is no misuse. Philox is free of it.");
-    }
   }
   return outcomes;
 }

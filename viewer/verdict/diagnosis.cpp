@@ -121,6 +121,12 @@ Advice advice_for(Symptom symptom, Promise promise) {
               "Clamping, too few bits under a logarithm, or a sum of uniforms standing in for a normal.",
               "Use curand_uniform or curand_normal as they are, without clamping."};
     case Symptom::draw_bias:
+      if (promise == Promise::integers) {
+        return {"biased", "draw", "05-seed-plus-thread",
+                "The first numbers from a plainly seeded state are not yet mixed, or words are rejected by "
+                "XORWOW's lowest bits, which are tied to those of earlier words.",
+                "Use curand_init(seed, id, 0, &state), and reject whole words before taking word % range."};
+      }
       return {"biased", "draw", "05-seed-plus-thread",
               "The first numbers from a plainly seeded state are not yet mixed, or draws are made in "
               "different ways.",

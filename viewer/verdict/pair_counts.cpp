@@ -91,6 +91,16 @@ bool PairCounts::faint() const {
          std::abs(high.correlation()) < 0.005 + 6 / std::sqrt(pairs);
 }
 
+bool PairCounts::within(double g_for_each_pair, double correlation) const {
+  for (int bit = 0; bit < 32; ++bit) {
+    if (std::abs(both_set[bit]) > std::sqrt(variance[bit]) * (correlation * std::sqrt(pairs) + 6))
+      return false;
+  }
+  return std::ranges::all_of(std::array{high.independence(), low.independence()}, [&](const ChiSquare& test) {
+    return test.statistic - test.degrees < g_for_each_pair * pairs;
+  });
+}
+
 int PairCounts::locked_bit() const {
   for (int bit = 0; bit < 32; ++bit) {
     if (variance[bit] > 64 && std::abs(both_set[bit]) > 0.98 * std::sqrt(variance[bit] * pairs)) return bit;

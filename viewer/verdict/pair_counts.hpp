@@ -35,6 +35,9 @@ struct PairCounts {
   // Whether any dependence of the values is slight: next to no correlation, and little else.
   bool faint() const;
 
+  // Whether both tables have less than this G for each pair, and each bit less than this correlation.
+  bool within(double g_for_each_pair, double correlation) const;
+
   // A bit that its partner's decides, or -1.
   int locked_bit() const;
 };
