@@ -79,11 +79,21 @@ TEST_P(OwnKernel, IntrinsicsGiveTheDocumentedValues) {
     unsigned x = launch.seed;
     unsigned values[] = {unsigned(__popc(x)), unsigned(__clz(x)), unsigned(__ffs(x)), __brev(x), __umulhi(x, x),
         __funnelshift_l(x, x, 8), __byte_perm(x, 0, 0x0123), min(x, 7U), __float2uint_rz(-1.5f * x), make_uint4(1, 2, 3, x).w,
-        unsigned(1000 * normcdfinvf(0.975f)), unsigned(100.5f * rsqrtf(4)), unsigned(1000 * __expf(1)), unsigned(9.5f * cospif(2))};
+        unsigned(1000 * normcdfinvf(0.975f)), unsigned(100.5f * rsqrtf(4)), unsigned(1000 * __expf(1)), unsigned(9.5f * cospif(2)),
+        umin(x, 3), umax(x, 3), unsigned(fdividef(9, 2)), unsigned(__frcp_rn(0.125f)), unsigned(__double2float_rn(x)),
+        unsigned(__hiloint2double(0x43300000, -2) - 0x1p52)};
     out(id, draw) = values[draw];)"));
-  EXPECT_THAT(sample(kernel, GetParam(), {.seed = 0x12345678, .threads = 1, .draws = 14}),
+  EXPECT_THAT(sample(kernel, GetParam(), {.seed = 0x12345678, .threads = 1, .draws = 20}),
               ElementsAre(13, 3, 4, 0x1e6a2c48, 0x014b66dc, 0x34567812, 0x78563412, 7, 0, 0x12345678, 1959,
-                          50, 2718, 9));
+                          50, 2718, 9, 3, 0x12345678, 4, 8, 0x12345680, 0xfffffffe));
+}
+
+TEST_P(OwnKernel, TheClocksMoveOnBetweenRuns) {
+  for (const char* clock : {"clock()", "clock64()"}) {
+    const Kernel kernel = kernel_from(kernel_with(fmt::format("out(id, draw) = unsigned({});", clock)));
+    const auto read = [&] { return sample(kernel, GetParam(), {.threads = 1, .draws = 4}); };
+    EXPECT_NE(read(), read()) << clock;
+  }
 }
 
 TEST_P(OwnKernel, AMissedContractShowsTheSignature) {

@@ -125,6 +125,7 @@ void __syncwarp(unsigned = ~0U) {
     0;                                                                                            \
   })
 inline long long clock64() { return static_cast<long long>(__builtin_ia32_rdtsc()); }
+inline long clock() { return static_cast<unsigned>(clock64()); }
 inline void __threadfence() { __asm__ volatile("mfence" ::: "memory"); }
 inline void __threadfence_block() { __asm__ volatile("" ::: "memory"); }
 
