@@ -123,6 +123,36 @@ TEST_P(Checking, KeepsToAGivenShapeAndGoesDeeperOnRequest) {
   EXPECT_GE(report({"correct-bits", "--samples", "1e8"})["samples"], 1e8);
 }
 
+// Only the long count runs 4,096 threads.
+class LongCount : public Sandbox {
+ protected:
+  std::string check(std::string_view in_long_count, const Words& flags = {}) const {
+    write("mine.cu",
+          kernel_with(fmt::format("uint4 counter = make_uint4(id, draw, launch.index, 0);\n"
+                                  "uint2 key = make_uint2(launch.seed, launch.seed >> 32);\n"
+                                  "out(id, draw) = _curand_uniform(curand_Philox4x32_10(counter, key).x);\n"
+                                  "if (launch.threads == 4096 && id + draw == 0) {{ {} }}",
+                                  in_long_count),
+                      "Uniform", "#include <unistd.h>\n#include <sys/times.h>"));
+    return rngscope(Words{"check", "mine.cu", "--backend", "cpu"} + flags).out;
+  }
+};
+
+TEST_F(LongCount, GoesOnAfterWaitingForTheMachine) {
+  EXPECT_THAT(check("if (launch.index == 0) usleep(800000); if (launch.index == 2) out(0, 0) = 2.0f;"),
+              HasSubstr("out-of-range"));
+}
+
+TEST_F(LongCount, SaysWhenItStopsEarlyAndHowToFinish) {
+  const char* const slow =
+      "const auto worked = [] { tms t; times(&t); return t.tms_utime + t.tms_stime; };"
+      "for (auto start = worked(); launch.index < 15 && worked() - start < sysconf(_SC_CLK_TCK) / 10;) {}";
+  EXPECT_THAT(check(slow), HasSubstr("--samples 2^28"));
+  const std::string finished = check(slow, {"--samples", "2^28"});
+  EXPECT_THAT(finished, HasSubstr("the range over 268 M samples"));
+  EXPECT_THAT(finished, Not(HasSubstr("--samples")));
+}
+
 TEST_P(Checking, ShowLeadsToPicturesOfTheEvidence) {
   const Course course = load_course();
   for (const char* name : {"local-thread-id", "state-not-saved", "offset-as-thread", "philox-short-offset",

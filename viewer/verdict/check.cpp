@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cmath>
 #include <utility>
@@ -22,7 +23,7 @@ namespace rngscope {
 namespace {
 
 constexpr std::uint32_t first_look = 8;
-constexpr std::chrono::milliseconds time_for_long_count(450);
+constexpr std::chrono::milliseconds time_for_long_count(600);
 
 constexpr std::array matching_symptoms{
     Symptom::twins,          Symptom::launch_replay, Symptom::thread_overlap, Symptom::launch_overlap,
@@ -69,6 +70,7 @@ const Verdict& Check::advance() {
   const bool settled = !ledger_.clues().empty() && ledger_.clues().begin()->first <= Symptom::twins &&
                        !ledger_.clues().begin()->second.sporadic;
   full_rounds_ += shrink_ == 1 ? 1 : 0;
+  if (full_rounds_ > 1 || !ledger_.clues().empty()) ledger_.withdraw_note("short count");
   verdict_ = diagnose(ledger_, binning_.promise);
   verdict_.samples = totals_->samples;
   verdict_.complete = shrink_ == 1 || settled;
@@ -139,7 +141,7 @@ void Check::run_round(const Plan& plan) {
   note_linear_bit(*std::ranges::max_element(blocks, {}, &Block::draws));
   const std::uint64_t launches = std::max<std::uint64_t>(plan.counted.launches, 1);
   if (plan.counted.launches != 0) {
-    take_counts(runs.counted.result(), plan.counted.settings);
+    take_counts(runs.counted.result(), plan.counted);
   } else {
     totals_->distribution.add(count_values(blocks.front(), binning_));
   }
@@ -167,7 +169,7 @@ bool Check::keeps_the_promise(const std::vector<Block>& blocks) {
   });
 }
 
-void Check::take_counts(CountedValues values, const RunSettings& settings) {
+void Check::take_counts(CountedValues values, const PlannedRun& run) {
   if (values.culprit) look_for_invalid(*values.culprit, binning_, ledger_, values.culprit_launch);
   totals_->distribution.add(values);
   if (values.kept) {
@@ -175,7 +177,14 @@ void Check::take_counts(CountedValues values, const RunSettings& settings) {
     look_for_matches({&*values.kept, 1}, "long run", ledger_);
     coverage_.push_back(describe(*values.kept) + ", for shared numbers");
   }
-  const std::uint64_t samples = values.launches * settings.launch_samples();
+  const std::uint64_t samples = values.launches * run.settings.launch_samples();
+  if (const std::uint64_t planned = run.launches * run.settings.launch_samples(); samples < planned) {
+    ledger_.note("short count",
+                 fmt::format("To save time, the count of values stopped at {} of {}, so a very rare fault "
+                             "could be missed. --samples 2^{} finishes it.",
+                             rounded_count(static_cast<double>(samples)), counted(planned, "sample"),
+                             std::bit_width(planned) - 1));
+  }
   totals_->samples += samples;
   coverage_.push_back(fmt::format("the histogram and the range over {}", counted(samples, "sample")));
 }

@@ -47,7 +47,7 @@ class Check {
   std::vector<Block> take(Gathered gathered);
   bool keeps_the_promise(const std::vector<Block>& blocks);
   void compare_seeds(std::vector<Block> blocks);
-  void take_counts(CountedValues values, const RunSettings& settings);
+  void take_counts(CountedValues values, const PlannedRun& run);
   void note_linear_bit(const Block& block);
   void explain_sporadic_matches(bool small_state);
 

@@ -1,5 +1,8 @@
 #include "verdict/long_count.hpp"
 
+#include <algorithm>
+#include <ctime>
+
 #include "analysis/count_tally.hpp"
 #include "analysis/for_each.cuh"
 #include "verdict/gathering.hpp"
@@ -18,12 +21,30 @@ struct KeepFirstThreads {
   }
 };
 
+// On the CPU it runs no faster than two free cores would work, so that a busy machine counts as far as an
+// idle one.
+class WorkClock {
+ public:
+  explicit WorkClock(Backend backend) : backend_(backend) {}
+
+  std::chrono::duration<double> elapsed() const {
+    const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start_;
+    const std::chrono::duration<double> worked(static_cast<double>(std::clock() - ticks_) / CLOCKS_PER_SEC);
+    return backend_ == Backend::cpu ? std::min(wall, worked / 2) : wall;
+  }
+
+ private:
+  Backend backend_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::clock_t ticks_ = std::clock();
+};
+
 }  // namespace
 
 CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& run,
                            std::optional<std::chrono::milliseconds> patience) {
-  const auto start = std::chrono::steady_clock::now();
   const Backend backend = sampler.samples().backend;
+  const WorkClock clock(backend);
   const std::uint64_t launch_samples = run.settings.launch_samples();
   CountTally tally(backend, promise, run.settings, Counting::values, {});
   const TailTally tails(backend, tally.binning());
@@ -48,7 +69,7 @@ CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& 
       counted.culprit_launch = counted.launches;
     }
     ++counted.launches;
-    if (patience && std::chrono::steady_clock::now() - start > *patience) break;
+    if (patience && clock.elapsed() > *patience) break;
   }
   counted.tails = tails.counts();
   if (kept_words.empty()) return counted;

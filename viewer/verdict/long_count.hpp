@@ -15,7 +15,8 @@ struct CountedValues {
   std::uint64_t culprit_launch = 0;
 };
 
-// Counts every sample of the run by value, where the kernel runs. After `patience` no launch is begun.
+// Counts every sample of the run by value, where the kernel runs. After `patience` of work no launch is
+// begun.
 CountedValues count_values(Sampler& sampler, Promise promise, const PlannedRun& run,
                            std::optional<std::chrono::milliseconds> patience);
 
