@@ -29,6 +29,7 @@ int run_guarded(const Invocation& invocation, const std::string& kernel_name) {
   }
   const GuardedProcess::Ending ending = child.wait();
   if (ending.cause) throw KernelError(kernel_name, {*ending.cause});
+  if (!ending.error.empty()) throw Error("{}", ending.error);
   return ending.status;
 }
 
@@ -54,13 +55,13 @@ int run(std::vector<std::string> words) {
 
 int main(int count, char** words) {
   int status = 2;
+  std::string line;
   try {
     status = run({words + 1, words + count});
   } catch (const std::exception& error) {
-    std::string line = error.what();
+    line = error.what();
     std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, ' ');
-    std::fprintf(stderr, "rngscope: %s\n", line.c_str());
   }
-  note_orderly_exit();
+  if (!report_exit_to_parent(line) && !line.empty()) std::fprintf(stderr, "rngscope: %s\n", line.c_str());
   return status;
 }

@@ -175,8 +175,12 @@ void guard_process(Incident& incident) {
   std::thread(watch, getppid()).detach();
 }
 
-void note_orderly_exit() {
-  if (guarded != nullptr) guarded->orderly_exit = true;
+bool report_exit_to_parent(std::string_view error) {
+  if (guarded == nullptr) return false;
+  guarded->orderly_exit = true;
+  guarded->error.fill('\0');
+  error.copy(guarded->error.data(), guarded->error.size() - 1);
+  return true;
 }
 
 Diagnostic explain(const Incident& incident) {

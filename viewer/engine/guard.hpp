@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <rngscope/abi.hpp>
+#include <string_view>
 
 #include "base/files.hpp"
 #include "engine/diagnostics.hpp"
@@ -28,6 +29,7 @@ struct Incident {
   double seconds = 0;
   std::array<std::uintptr_t, 16> frames{};  // Offsets into the module, innermost first; then zeros.
   std::array<char, 4096> module{};
+  std::array<char, 4096> error{};  // Of an orderly exit.
 };
 
 // From here on, a kernel that crashes or hangs fills in `incident` and ends the process. So does the
@@ -35,7 +37,8 @@ struct Incident {
 void guard_process(Incident& incident);
 
 // Tells the parent that the exit code is the command's, and not from a kernel that called exit().
-void note_orderly_exit();
+// The parent shows `error`, if any, after all that the kernel printed. False if the process is not guarded.
+bool report_exit_to_parent(std::string_view error);
 
 // A plain message, with the kernel's line where it can be known.
 Diagnostic explain(const Incident& incident);

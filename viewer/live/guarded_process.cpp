@@ -117,7 +117,8 @@ GuardedProcess::Ending GuardedProcess::wait() {
                    0, "the kernel was stopped for a flood of printf; print from one thread of one launch"}};
   }
   if (shared_->incident.kind != Incident::Kind::none) return {2, explain(shared_->incident)};
-  if (WIFEXITED(status) && shared_->incident.orderly_exit) return {WEXITSTATUS(status), std::nullopt};
+  if (WIFEXITED(status) && shared_->incident.orderly_exit)
+    return {WEXITSTATUS(status), std::nullopt, shared_->incident.error.data()};
   if (WIFEXITED(status)) return {2, Diagnostic{0, "the kernel ended its own process"}};
   if (WTERMSIG(status) == SIGPIPE) return {0, std::nullopt};
   return {2, Diagnostic{0, fmt::format("the kernel's process was ended ({})", strsignal(WTERMSIG(status)))}};

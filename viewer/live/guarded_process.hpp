@@ -39,6 +39,7 @@ class GuardedProcess {
   struct Ending {
     int status = 0;
     std::optional<Diagnostic> cause;  // Set if a kernel brought it about.
+    std::string error;                // The command's own, if it ended with one.
   };
   // Waits for a child that has closed its channel.
   Ending wait();

@@ -91,7 +91,9 @@ class WorkerRunner final : public Runner {
       if (!message || message->size() != sizeof(SizeBytes)) {
         while (show_printed(worker)) {
         }
-        return worker.wait().cause.value_or(Diagnostic{0, "the worker process could not start"});
+        const GuardedProcess::Ending ending = worker.wait();
+        return ending.cause.value_or(
+            Diagnostic{0, ending.error.empty() ? "the worker process could not start" : ending.error});
       }
       std::uint64_t size = 0;
       std::memcpy(&size, message->data(), sizeof size);
