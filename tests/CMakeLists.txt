@@ -8,4 +8,9 @@ target_link_libraries(rngscope-tests PRIVATE cli GTest::gmock_main)
 set_property(SOURCE support/sandbox.cpp PROPERTY COMPILE_DEFINITIONS CHECKOUT="${PROJECT_SOURCE_DIR}")
 set_property(SOURCE own_kernel_test.cpp PROPERTY COMPILE_DEFINITIONS NVCC="${CMAKE_CUDA_COMPILER}")
 add_dependencies(rngscope-tests viewer)
-gtest_discover_tests(rngscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES )
+
+# The viewer compiles and samples at a low priority, so another test beside it would starve it.
+set(window_tests Classroom.*:Editor.*:Manual.*:Survival.*:Viewer.*)
+gtest_discover_tests(rngscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -${window_tests})
+gtest_discover_tests(rngscope-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${window_tests}
+  PROPERTIES RUN_SERIAL TRUE)
