@@ -21,8 +21,7 @@ struct KeepFirstThreads {
   }
 };
 
-// On the CPU it runs no faster than two free cores would work, so that a busy machine counts as far as an
-// idle one.
+// On the CPU it also waits for the work done, so that a busy machine counts as far as two free cores would.
 class WorkClock {
  public:
   explicit WorkClock(Backend backend) : backend_(backend) {}
