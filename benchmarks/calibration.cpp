@@ -8,8 +8,10 @@
 #include <cmath>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
+#include "base/folders.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "engine/gpu.hpp"
@@ -23,6 +25,7 @@ using namespace rngscope;
 
 struct Tallied {
   int alarms = 0;
+  int xorwow_notes = 0;
   std::map<std::string, std::vector<double>> p_values;
 };
 
@@ -50,6 +53,12 @@ Tallied check_seeds(const std::string& name, Generator generator, Backend backen
       const Verdict verdict = check_source(program, {settings});
       const std::scoped_lock lock(tallying);
       tallied.alarms += verdict.flawed() ? 1 : 0;
+      tallied.xorwow_notes += std::ranges::any_of(verdict.notes,
+                                                  [](const std::string& note) {
+                                                    return note.find("comes from XORWOW") != note.npos;
+                                                  })
+                                  ? 1
+                                  : 0;
       if (verdict.flawed())
         fmt::print(stderr, "{}, seed {}: {}\n", name, settings.seed, verdict.findings.front().summary);
       for (const TestResult& test : verdict.tests)
@@ -69,18 +78,24 @@ int main(int count, char** words) try {
   const std::uint64_t seeds = parse_count(count > 1 ? words[1] : "1000").value_or(1000);
   const Backend backend = choose_backend(BackendChoice::automatic);
   fmt::print(
-      "Seeds 0 to {}, on {}.\n\n| Kernel | Alarms | Smallest p | p-values under 0.01 | Histogram test, KS | "
-      "Worst test, one-sided KS |\n|---|---|---|---|---|---|\n",
+      "Seeds 0 to {}, on {}.\n\n| Kernel | Alarms | XORWOW notes | Smallest p | p-values under 0.01 | "
+      "Histogram test, KS | "
+      "Worst test, one-sided KS |\n|---|---|---|---|---|---|---|\n",
       seeds - 1, describe(backend));
   int alarms = 0;
-  for (const auto& [name, generator] : {std::pair{"correct", Generator::xorwow},
-                                        {"correct", Generator::mrg32k3a},
-                                        {"correct", Generator::philox},
-                                        {"correct-normal", Generator::xorwow},
-                                        {"rejection", Generator::xorwow},
-                                        {"philox-stateless", Generator::philox},
-                                        {"mersenne-twister", Generator::xorwow}}) {
-    if (count > 2 && std::string_view(words[2]) != name) continue;
+  std::vector<std::pair<std::string, Generator>> cases{
+      {"correct", Generator::xorwow},         {"correct", Generator::mrg32k3a},
+      {"correct", Generator::philox},         {"correct-normal", Generator::xorwow},
+      {"rejection", Generator::xorwow},       {"philox-stateless", Generator::philox},
+      {"mersenne-twister", Generator::xorwow}};
+  const std::filesystem::directory_iterator samplers(Path(environment_or("RNGSCOPE_CHECKOUT", CHECKOUT)) /
+                                                     "tests/data/sound");
+  for (const Path& file : std::set<Path>(begin(samplers), end(samplers))) {
+    cases.emplace_back(file, Generator::xorwow);
+    if (load_kernel(file).follows_generator()) cases.emplace_back(file, Generator::philox);
+  }
+  for (const auto& [name, generator] : cases) {
+    if (count > 2 && Path(words[2]).stem() != Path(name).stem()) continue;
     const Tallied tallied = check_seeds(name, generator, backend, seeds);
     std::vector<double> all;
     double worst = 0;
@@ -90,11 +105,12 @@ int main(int count, char** words) try {
     }
     const auto small = static_cast<double>(std::ranges::count_if(all, [](double p) { return p < 0.01; }));
     fmt::print(
-        "| `{}`{} | {} | {:.0e} | {:.2f}% of {} | {:.2f} | {:.2f} |\n", name,
+        "| `{}`{} | {} | {} | {:.0e} | {:.2f}% of {} | {:.2f} | {:.2f} |\n", Path(name).filename().string(),
         load_kernel(name).follows_generator() ? fmt::format(", {}", generator_names[std::size_t(generator)])
                                               : "",
-        tallied.alarms, std::ranges::min(all), 100 * small / static_cast<double>(all.size()),
-        with_commas(all.size()), distance_from_uniform(tallied.p_values.at("histogram"), false), worst);
+        tallied.alarms, tallied.xorwow_notes, std::ranges::min(all),
+        100 * small / static_cast<double>(all.size()), with_commas(all.size()),
+        distance_from_uniform(tallied.p_values.at("histogram"), false), worst);
     std::fflush(stdout);
     alarms += tallied.alarms;
   }

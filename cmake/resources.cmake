@@ -20,8 +20,8 @@ add_custom_command(OUTPUT modules.stamp
 add_custom_target(modules ALL DEPENDS modules.stamp)
 
 # The package links share/rngscope/fonts to those of its own environment.
-install(TARGETS rngscope)
-set_target_properties(rngscope PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS rngscope rngscope-kernel)
+set_target_properties(rngscope rngscope-kernel PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(DIRECTORY kernels lessons assets ${resources}/modules DESTINATION share/rngscope
   PATTERN .clang-* EXCLUDE PATTERN pictures EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/rngscope)

@@ -29,6 +29,8 @@ requirements:
     - implot ${{ load_from_file("../pixi.toml").feature.libraries.dependencies.implot }}
     - libboost ${{ load_from_file("../pixi.toml").feature.libraries.dependencies["libboost-devel"] }}
     - libpng ${{ load_from_file("../pixi.toml").feature.libraries.dependencies.libpng }}
+    - libseccomp ${{ load_from_file("../pixi.toml").feature.libraries.dependencies.libseccomp }}
+    - libzip ${{ load_from_file("../pixi.toml").feature.libraries.dependencies.libzip }}
     - reproc-cpp ${{ load_from_file("../pixi.toml").feature.libraries.dependencies["reproc-cpp"] }}
     - tbb ${{ load_from_file("../pixi.toml").feature.libraries.dependencies["tbb-devel"] }}
     - tomlplusplus ${{ load_from_file("../pixi.toml").feature.libraries.dependencies.tomlplusplus }}
@@ -37,7 +39,8 @@ requirements:
     - font-ttf-dejavu-sans-mono
     - font-ttf-source-code-pro
     - font-ttf-ubuntu
-    # Users' kernels are compiled at run time.
+    # Users' kernels are compiled at run time, by Clang with GCC's standard library and linker.
+    - clang-22 ${{ load_from_file("../pixi.toml").feature.libraries.dependencies["clang-22"] }}
     - gxx_impl_linux-64 ${{ load_from_file("../pixi.toml").feature.libraries.dependencies["gxx_linux-64"] }}
     - cuda-version ${{ load_from_file("../pixi.toml").feature["cuda" ~ cuda].dependencies["cuda-version"] }}
     - cuda-crt-dev_linux-64

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "analysis/statistics.hpp"
-#include "base/mix.hpp"
 #include "course/course.hpp"
 #include "course/scene_run.hpp"
+#include "rngscope/mix.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
 #include "support/sampling.hpp"
@@ -20,14 +20,6 @@ namespace {
 
 class Checking : public OnBackend {
  protected:
-  nlohmann::json report(const Words& arguments) const {
-    const Outcome outcome = rngscope(Words{"check", "--json"} + arguments);
-    auto json = nlohmann::json::parse(outcome.out, nullptr, false);
-    EXPECT_TRUE(json.is_object()) << outcome.err;
-    EXPECT_EQ(outcome.status, json.at("verdict") == "flawed" ? 1 : 0);
-    return json;
-  }
-
   std::string first_finding(const Words& arguments) const {
     const nlohmann::json findings = report(arguments)["findings"];
     return findings.empty() ? "none" : findings[0]["id"];
@@ -123,36 +115,6 @@ TEST_P(Checking, KeepsToAGivenShapeAndGoesDeeperOnRequest) {
   EXPECT_GE(report({"correct-bits", "--samples", "1e8"})["samples"], 1e8);
 }
 
-// Only the long count runs 4,096 threads.
-class LongCount : public Sandbox {
- protected:
-  std::string check(std::string_view in_long_count, const Words& flags = {}) const {
-    write("mine.cu",
-          kernel_with(fmt::format("uint4 counter = make_uint4(id, draw, launch.index, 0);\n"
-                                  "uint2 key = make_uint2(launch.seed, launch.seed >> 32);\n"
-                                  "out(id, draw) = _curand_uniform(curand_Philox4x32_10(counter, key).x);\n"
-                                  "if (launch.threads == 4096 && id + draw == 0) {{ {} }}",
-                                  in_long_count),
-                      "Uniform", "#include <unistd.h>\n#include <sys/times.h>"));
-    return rngscope(Words{"check", "mine.cu", "--backend", "cpu"} + flags).out;
-  }
-};
-
-TEST_F(LongCount, GoesOnAfterWaitingForTheMachine) {
-  EXPECT_THAT(check("if (launch.index == 0) usleep(800000); if (launch.index == 2) out(0, 0) = 2.0f;"),
-              HasSubstr("out-of-range"));
-}
-
-TEST_F(LongCount, SaysWhenItStopsEarlyAndHowToFinish) {
-  const char* const slow =
-      "const auto worked = [] { tms t; times(&t); return t.tms_utime + t.tms_stime; };"
-      "for (auto start = worked(); launch.index < 15 && worked() - start < sysconf(_SC_CLK_TCK) / 10;) {}";
-  EXPECT_THAT(check(slow), HasSubstr("--samples 2^28"));
-  const std::string finished = check(slow, {"--samples", "2^28"});
-  EXPECT_THAT(finished, HasSubstr("the range over 268 M samples"));
-  EXPECT_THAT(finished, Not(HasSubstr("--samples")));
-}
-
 TEST_P(Checking, ShowLeadsToPicturesOfTheEvidence) {
   const Course course = load_course();
   for (const char* name : {"local-thread-id", "state-not-saved", "offset-as-thread", "philox-short-offset",
@@ -189,7 +151,9 @@ TEST_P(Checking, RaisesNoAlarmOverManySeedsAndShapes) {
       };
       const RunSettings settings{.seed = mix(~trial),
                                  .range = std::max(up_to(1, 31) >> (trial % 2 * 20), 2U)};
-      const GivenShape shape{up_to(2, 11), up_to(3, 7), up_to(4, 3)};
+      GivenShape shape{up_to(2, 11), up_to(3, 7), up_to(4, 3)};
+      if (shape.threads * shape.draws * shape.launches < fewest_samples_to_pass)
+        shape.launches = fewest_samples_to_pass / shape.threads / shape.draws + 1;
       const Verdict verdict = check_source(program, {settings, shape});
       ASSERT_FALSE(verdict.flawed()) << name << ", trial " << trial << ": "
                                      << verdict.findings.front().summary;

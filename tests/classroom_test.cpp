@@ -1,6 +1,7 @@
 // The course, the verdict and the cost view, in the real window.
 #include <fmt/format.h>
 
+#include "course/progress.hpp"
 #include "support/window_driver.hpp"
 
 namespace rngscope::tests {
@@ -47,6 +48,26 @@ TEST_P(Classroom, GivesNothingAwayBeforeThePrediction) {
   wait_for("verdict", "FLAWED");
   wait_for("kernel row", "reused-seed");
   EXPECT_THAT(outline().dump(), HasSubstr("\"key\""));
+}
+
+TEST_P(Classroom, AGradeCreditsItsOwnLessonUnlessProgressIsReset) {
+  write("data/rngscope/exercises/03-every-thread/exercise.cu",
+        read_text(checkout() / "lessons/03-every-thread/solution.cu"));
+  const auto is_grading = [&] {
+    return execute({"pgrep", "-f", "grade .*" + path("data").string()}).status == 0;
+  };
+  for (const bool reset : {true, false}) {
+    start({"--lesson", "3/your-turn"});
+    click("Grade");
+    wait_until("the grader", is_grading);
+    click("Contents");
+    click(reset ? "Reset progress" : "lesson 01-first-numbers");
+    if (reset) click("Forget them");
+    wait_until("the grader's end", [&] { return !is_grading(); });
+    click("Contents");
+    EXPECT_EQ(ProgressFile().get().solved,
+              reset ? std::set<std::string>() : std::set<std::string>{"03-every-thread"});
+  }
 }
 
 TEST_P(Classroom, GradesAnExerciseSolvedInTheEditor) {

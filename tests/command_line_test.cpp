@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <png.h>
 
 #include <algorithm>
@@ -83,6 +85,18 @@ TEST_F(CommandLine, DumpWritesNpyAndStopsWithItsReader) {
       execute({"sh", "-c", "\"$0\" dump correct --launches 0 | head -c 30000000 | wc -c", rngscope_program()})
           .out,
       "30000000\n");
+}
+
+TEST_F(CommandLine, AReaderThatLeavesChangesNoExitCode) {
+  write("flawed.cu", kernel_with("out(id, draw) = id;"));
+  for (const auto& [command, status] : {std::pair{"check flawed.cu", 1},
+                                        {"check modulo", 1},
+                                        {"grade 3", 1},
+                                        {"dump flawed.cu --launches 0", 0},
+                                        {"dump modulo --launches 0", 0}}) {
+    const std::string pipeline = fmt::format(R"(set -o pipefail; "$0" {} | true)", command);
+    EXPECT_EQ(execute({"bash", "-c", pipeline, rngscope_program()}).status, status) << command;
+  }
 }
 
 TEST_F(CommandLine, BuiltInKernelsAreNeverOverwritten) {

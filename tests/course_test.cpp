@@ -93,6 +93,19 @@ TEST_F(TheCourse, GradeWorksOnACopy) {
               HasSubstr("promises Bits"));
 }
 
+TEST_F(TheCourse, AnExerciseMayAskForAnyDistribution) {
+  const std::string solution = read_text(test_data("sound/exponential.cu"));
+  const std::string too_fast = replaced(solution, "/ 2;", "/ 3;");
+  write("data/rngscope/lessons/13-mine/solution.cu", solution);
+  write("data/rngscope/lessons/13-mine/exercise.cu", too_fast);
+  write("data/rngscope/lessons/13-mine/lesson.md",
+        "# Mine\n## One\n```toml\nscene.kernel = 'exercise.cu'\nexercise.promise = 'exponential(2)'\n```\n");
+  EXPECT_THAT(output({"verify", "13", "--trust"}), HasSubstr("all true"));
+  // Changing the kernel's own promise does not change the task.
+  const Path excuse = write("work.cu", replaced(too_fast, "exponential(2)", "exponential(3)"));
+  EXPECT_EQ(nlohmann::json::parse(rngscope({"grade", "13", excuse, "--json"}).out)["failed_on"], "biased");
+}
+
 TEST_F(TheCourse, ATeachersMistakeIsPlacedAndSparesTheOtherLessons) {
   write("data/rngscope/lessons/13-mine/lesson.md",
         "\xEF\xBB\xBF" + replaced(std::string(own_lesson), "\n", "\r\n"));

@@ -84,6 +84,13 @@ TEST_F(GpuChecks, LetSoundPointersThrough) {
               ElementsAre(5, 6));
 }
 
+TEST_F(GpuChecks, LetALoadedPointerBeSubtractedAndInlinePtxNameItsRegisters) {
+  const Words small{"--backend", "cuda", "--threads", "64", "--draws"};
+  EXPECT_EQ(dump(Words{test_data("kernels/pointer-difference.cu")} + small + Words{"1"}),
+            std::vector<std::uint32_t>(64));
+  EXPECT_EQ(dump(Words{test_data("kernels/inline-ptx-register.cu")} + small + Words{"3"}).back(), 63 * 2);
+}
+
 TEST_F(GpuChecks, ChangeNoBuiltInKernelsSamples) {
   for (const Kernel& kernel : built_in_kernels()) {
     for (const Generator generator : {Generator::xorwow, Generator::mrg32k3a, Generator::philox}) {
@@ -102,13 +109,23 @@ TEST_F(GpuChecks, ComeBeforeTiming) {
 
 using CheckedCode = Sandbox;
 
+TEST_F(CheckedCode, IsCompiledForGradingToo) {
+  // A name of its own keeps it out of the cache.
+  Kernel kernel =
+      load_kernel(write("work.cu", kernel_with("out(id, draw) = id;", "Bits", "// " + path("").string())));
+  kernel.graded = true;
+  EXPECT_NO_THROW(compiled_module(kernel, Generator::xorwow, Target::cuda_checked));
+}
+
 TEST_F(CheckedCode, Assembles) {
   for (const std::string& text :
        {std::string(arrays_kernel), std::string(pointers_kernel), kernel_with(heap_body),
         kernel_with("assert(id); if (draw) __trap(); out(id, draw) = launch.seed % id;"),
-        load_kernel("correct").text, load_kernel("mersenne-twister").text}) {
-    EXPECT_NO_THROW(
-        assembled_module(compiled_module(kernel_from(text), Generator::xorwow, Target::cuda_checked), 90))
+        load_kernel(test_data("kernels/inline-ptx-register.cu")).text,
+        load_kernel(test_data("kernels/pointer-difference.cu")).text, load_kernel("correct").text,
+        load_kernel("mersenne-twister").text}) {
+    EXPECT_NO_THROW(assembled_module(
+        read_bytes(compiled_module(kernel_from(text), Generator::xorwow, Target::cuda_checked), 1 << 26), 90))
         << text;
   }
 }

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "base/mix.hpp"
 #include "base/text.hpp"
+#include "rngscope/mix.hpp"
 #include "support/sampling.hpp"
 #include "support/sandbox.hpp"
 

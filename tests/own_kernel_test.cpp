@@ -6,7 +6,6 @@
 #include "base/diff.hpp"
 #include "base/folders.hpp"
 #include "base/text.hpp"
-#include "engine/toolchain.hpp"
 #include "support/sampling.hpp"
 #include "support/sandbox.hpp"
 
@@ -88,12 +87,34 @@ TEST_P(OwnKernel, IntrinsicsGiveTheDocumentedValues) {
                           50, 2718, 9, 3, 0x12345678, 4, 8, 0x12345680, 0xfffffffe));
 }
 
-TEST_P(OwnKernel, TheClocksMoveOnBetweenRuns) {
+TEST_P(OwnKernel, AWarpReadsOneValueOfAClockThatMovesOn) {
   for (const char* clock : {"clock()", "clock64()"}) {
     const Kernel kernel = kernel_from(kernel_with(fmt::format("out(id, draw) = unsigned({});", clock)));
-    const auto read = [&] { return sample(kernel, GetParam(), {.threads = 1, .draws = 4}); };
-    EXPECT_NE(read(), read()) << clock;
+    const auto read = [&] { return sample(kernel, GetParam(), {.threads = 64, .draws = 2}, 2); };
+    const std::vector<std::uint32_t> ticks = read();
+    for (std::size_t at = 0; at < ticks.size(); ++at)
+      ASSERT_EQ(ticks[at], ticks[at / 32 * 32]) << clock << at;
+    EXPECT_NE(ticks[0], ticks[64]) << clock;
+    EXPECT_NE(ticks[0], ticks[128]) << clock;
+    if (!on_gpu()) {
+      EXPECT_EQ(read(), ticks) << clock;
+    }
   }
+}
+
+TEST_P(OwnKernel, ItsHeadersMayIncludeTheStandardLibrary) {
+  write(
+      "common.h",
+      "#include <iostream>\n#include <time.h>\n#include <vector>\n__device__ unsigned seven() { return 7; }");
+  write("mine.cu", kernel_with("out(id, draw) = seven() + 0 * clock();", "Bits", "#include \"common.h\""));
+  EXPECT_THAT(dump({"mine.cu", "--threads", "1", "--draws", "1"}), ElementsAre(7));
+}
+
+TEST_P(OwnKernel, ThrustsGeneratorsRun) {
+  write("mine.cu", kernel_with("thrust::minstd_rand engine; engine.discard(9999); out(id, draw) = engine();",
+                               "Bits", "#include <thrust/random.h>"));
+  // The C++ standard gives this as the engine's 10,000th number.
+  EXPECT_THAT(dump({"mine.cu", "--threads", "1", "--draws", "1"}), ElementsAre(399268537));
 }
 
 TEST_P(OwnKernel, AMissedContractShowsTheSignature) {
@@ -223,7 +244,7 @@ TEST_P(OwnKernel, NoCommandWritesOverItsInput) {
 }
 
 TEST_P(OwnKernel, TemplatesRun) {
-  for (const char* output : {"Bits", "Uniform", "Integers", "Normal"}) {
+  for (const char* output : {"Bits", "Uniform", "Integers", "Normal", "Reals"}) {
     EXPECT_EQ(dump({resource_folder() / "assets/templates" / (std::string(output) + ".cu"), "--threads", "8"})
                   .size(),
               8 * 64);
@@ -236,7 +257,8 @@ TEST_P(OwnKernel, AnExportedProgramWritesWhatDumpDoes) {
     const Words run{kernel, "--threads",   "300",      "--draws", "5",   "--launches",
                     "62",   "--generator", "mrg32k3a", "--seed",  "2^63"};
     output(Words{"export", "-o", "program.cu"} + run);
-    const Outcome built = execute({nvcc, "-ccbin", toolchain().compiler, "-o", "program", "program.cu"});
+    const Outcome built = execute(
+        {nvcc, "-ccbin", environment_or("RNGSCOPE_NVCC_HOST", HOST_COMPILER), "-o", "program", "program.cu"});
     ASSERT_EQ(built.status, 0) << built.err;
     if (!on_gpu()) return;  // Without a GPU it can only be built.
     EXPECT_TRUE(execute({path("program")}).out == output(Words{"dump"} + run)) << kernel;

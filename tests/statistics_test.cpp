@@ -9,7 +9,7 @@
 
 #include "analysis/birthday.hpp"
 #include "support/sandbox.hpp"
-#include "verdict/tables.hpp"
+#include "verdict/measure/tables.hpp"
 
 namespace rngscope::tests {
 namespace {

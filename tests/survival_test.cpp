@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "course/course.hpp"
 #include "course/progress.hpp"
-#include "engine/npy.hpp"
+#include "engine/data/npy.hpp"
 #include "engine/source.hpp"
 #include "live/document.hpp"
 #include "live/wire.hpp"
@@ -84,12 +84,18 @@ TEST_F(Fuzzing, Lessons) {
 }
 
 TEST_F(Fuzzing, ArraysAndWorkerResults) {
-  fuzz(npy_header(Promise::bits, 2, 3, 4) + std::string(96, 'x'), 2000, [&](const std::string& bytes) {
+  fuzz(npy_header({}, 2, 3, 4) + std::string(96, 'x'), 2000, [&](const std::string& bytes) {
     const Kernel array = load_kernel(write("a.npy", bytes));
     Scene scene = default_scene(array);
-    scene.run.parameters["promise"] = "bits";
+    scene.run.promise = "bits";
     start_sampler(*open_source(array, scene.run, Backend::cpu), scene.run)->advance();
   });
+  fuzz("thread,draw,value\n0,0,0.5\n0,1,0.25\n1,0,1e-3\n1,1,\"0.75\"\n", 2000, [&](const std::string& text) {
+    const Kernel table = load_kernel(write("a.csv", text));
+    const RunSettings run = default_scene(table).run;
+    start_sampler(*open_source(table, run, Backend::cpu), run)->advance();
+  });
+  fuzz("weights(1, 2.5, 1e3, from=-2)", 2000, [](const std::string& text) { parse_distribution(text, 10); });
   const std::vector<std::uint8_t> results = encode(
       Results{.busy = "busy",
               .figures = {std::make_shared<Figure>(Figure{.title = "A", .series = {{.x = {1}, .y = {2}}}})}});

@@ -16,8 +16,8 @@ namespace {
 
 // The samples of a scene and of their partners, with the binning written out the slow way.
 struct Reference {
-  Reference(const Kernel& kernel, Backend backend, Promise kind, const Scene& of, const Selection& chosen)
-      : promise(kind), scene(of), selection(chosen), own(sample(kernel, backend, of.run, of.launches)) {
+  Reference(const Kernel& kernel, Backend backend, OutputType kind, const Scene& of, const Selection& chosen)
+      : output(kind), scene(of), selection(chosen), own(sample(kernel, backend, of.run, of.launches)) {
     RunSettings other = scene.run;
     other.seed += selection.offset.seed;
     partners = sample(kernel, backend, other, scene.launches + selection.offset.launch);
@@ -51,15 +51,15 @@ struct Reference {
   std::size_t cell(std::uint32_t word) const {
     const double real = std::bit_cast<float>(word);
     if (selection.bit >= 0) return word >> selection.bit & 1;
-    switch (promise) {
-      case Promise::bits: return word / (1 << 24);
-      case Promise::integers: return word / width();
-      case Promise::uniform: return static_cast<std::size_t>(std::min(real * 256, 255.0));
+    switch (output) {
+      case OutputType::bits: return word / (1 << 24);
+      case OutputType::integers: return word / width();
+      case OutputType::uniform: return static_cast<std::size_t>(std::min(real * 256, 255.0));
       default: return static_cast<std::size_t>(std::clamp(std::floor(real * 32) + 128, 0.0, 255.0));
     }
   }
 
-  Promise promise;
+  OutputType output;
   Scene scene;
   Selection selection;
   std::vector<std::uint32_t> own;
@@ -130,7 +130,7 @@ TEST_P(Tallies, HistogramAndScatterMatchAPlainCount) {
     Experiment experiment(program, scene);
     run(experiment);
 
-    const Reference reference(kernel, GetParam(), program.signature().promise, scene, selection);
+    const Reference reference(kernel, GetParam(), program.signature().output, scene, selection);
     const Figure scatter = experiment.figure(1);
     const std::vector<double> histogram = counts(experiment.figure(0));
     std::vector<double> singles(histogram.size());
@@ -155,7 +155,7 @@ TEST_P(Tallies, DifferencesMatchAPlainCount) {
     Experiment experiment(program, scene);
     run(experiment);
 
-    const Reference reference(kernel, GetParam(), program.signature().promise, scene,
+    const Reference reference(kernel, GetParam(), program.signature().output, scene,
                               scene.pictures[0].selection);
     const std::uint64_t modulus = scene.kernel == "rejection" ? scene.run.range : 1ULL << 32;
     const std::vector<double> histogram = counts(experiment.figure(0));
@@ -181,7 +181,7 @@ TEST_P(Tallies, CorrelationMatchesPlainSums) {
     Experiment experiment(program, scene);
     run(experiment);
 
-    const Reference reference(kernel, GetParam(), program.signature().promise, scene, selection);
+    const Reference reference(kernel, GetParam(), program.signature().output, scene, selection);
     const auto samples = static_cast<double>(reference.own.size());
     double mean = 0;
     double variance = 0;

@@ -17,33 +17,36 @@ template <class A>
 inline constexpr bool same<A, A> = true;
 
 // Where a kernel writes its samples: out(thread, draw) = value.
-template <Promise Kind>
+template <OutputType Kind>
 class Output {
  public:
-  static constexpr Promise promise = Kind;
+  static constexpr OutputType type = Kind;
 
   class Slot {
    public:
-    __device__ Slot(unsigned* word, bool inside) : word_(word), inside_(inside) {}
+    __device__ Slot(unsigned* word, bool inside, long long lowest)
+        : word_(word), lowest_(lowest), inside_(inside) {}
 
     template <class Value>
     __device__ void operator=(Value value) const {
       if (!inside_) return;
 #ifdef __CUDA_ARCH__
-      __stcs(word_, encode(value));  // Nothing reads it soon, so it need not stay in the cache.
+      __stcs(word_, encode(value, lowest_));  // Nothing reads it soon, so it need not stay in the cache.
 #else
-      *word_ = encode(value);
+      *word_ = encode(value, lowest_);
 #endif
     }
 
    private:
     unsigned* word_;
+    long long lowest_;
     bool inside_;
   };
 
   __device__ Output(const Arguments& arguments)
       : words_(arguments.words),
         fault_(arguments.fault),
+        lowest_(arguments.lowest),
         pitch_(arguments.pitch),
         threads_(arguments.launch.threads),
         draws_(arguments.launch.draws) {}
@@ -59,9 +62,9 @@ class Output {
       fault_->kind = Fault::outside_output;
     }
 #ifdef __CUDA_ARCH__
-    return {words_ + draw * pitch_ + thread, inside};  // A warp writes neighbouring words.
+    return {words_ + draw * pitch_ + thread, inside, lowest_};  // A warp writes neighbouring words.
 #else
-    return {words_ + thread * pitch_ + draw, inside};  // A core writes neighbouring words.
+    return {words_ + thread * pitch_ + draw, inside, lowest_};  // A core writes neighbouring words.
 #endif
   }
 
@@ -73,15 +76,16 @@ class Output {
   }
 
   template <class Value>
-  static __device__ unsigned encode(Value value) {
-    if constexpr (Kind == Promise::uniform || Kind == Promise::normal) {
+  static __device__ unsigned encode(Value value, long long lowest) {
+    if constexpr (Kind != OutputType::bits && Kind != OutputType::integers) {
       return __float_as_uint(static_cast<float>(value));
     } else {
       static_assert(!same<Value, float> && !same<Value, double>,
                     "rngscope: Bits and Integers take whole numbers; cast the float, or make `out` Uniform");
       // Cutting a wide integer to 32 bits must not bring it into range.
-      if constexpr (Kind == Promise::integers && sizeof(Value) > sizeof(unsigned)) {
-        if (static_cast<unsigned long long>(value) >> 32 != 0) return ~0U;
+      if constexpr (Kind == OutputType::integers && sizeof(Value) > sizeof(unsigned)) {
+        if ((static_cast<unsigned long long>(value) - lowest) >> 32 != 0)
+          return static_cast<unsigned>(lowest - 1);
       }
       return static_cast<unsigned>(value);
     }
@@ -89,14 +93,16 @@ class Output {
 
   unsigned* words_;
   Fault* fault_;
+  long long lowest_;
   unsigned pitch_, threads_, draws_;
 };
 
 }  // namespace rngscope
 
-using Bits = rngscope::Output<rngscope::Promise::bits>;          // 32 fair bits
-using Uniform = rngscope::Output<rngscope::Promise::uniform>;    // floats from 0 to 1, both allowed
-using Integers = rngscope::Output<rngscope::Promise::integers>;  // 0 to launch.range - 1
-using Normal = rngscope::Output<rngscope::Promise::normal>;      // mean 0, standard deviation 1
+using Bits = rngscope::Output<rngscope::OutputType::bits>;          // 32 fair bits
+using Uniform = rngscope::Output<rngscope::OutputType::uniform>;    // floats from 0 to 1, both allowed
+using Integers = rngscope::Output<rngscope::OutputType::integers>;  // 0 to launch.range - 1
+using Normal = rngscope::Output<rngscope::OutputType::normal>;      // mean 0, standard deviation 1
+using Reals = rngscope::Output<rngscope::OutputType::reals>;        // floats, as the leading comment promises
 
 #endif

@@ -90,6 +90,21 @@ std::vector<std::vector<double>> Sandbox::render_csv(const Words& arguments, con
   return rows;
 }
 
+nlohmann::json Sandbox::report(const Words& arguments, const Environment& extra) const {
+  const Outcome outcome = rngscope(Words{"check", "--json"} + arguments, extra);
+  auto json = nlohmann::json::parse(outcome.out, nullptr, false);
+  if (!json.is_object()) throw std::runtime_error(outcome.err);
+  EXPECT_EQ(outcome.status, json.at("verdict") == "flawed" ? 1 : 0);
+  return json;
+}
+
+std::string Sandbox::first_of(const nlohmann::json& report) {
+  const nlohmann::json& findings = report.at("findings");
+  return findings.empty()
+             ? "none"
+             : findings[0]["id"].get<std::string>() + "/" + findings[0]["axis"].get<std::string>();
+}
+
 std::string Sandbox::refusal(const Words& arguments, const Environment& extra) const {
   const Outcome outcome = rngscope(arguments, extra);
   EXPECT_EQ(outcome.status, 2) << fmt::to_string(fmt::join(arguments, " "));

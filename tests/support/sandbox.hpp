@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <reproc++/reproc.hpp>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ struct Outcome {
 };
 
 Path checkout();
+inline std::string test_data(const std::string& name) { return checkout() / "tests/data" / name; }
 Path rngscope_program();
 Words operator+(Words first, const Words& second);
 
@@ -45,6 +47,10 @@ class Sandbox : public ::testing::Test {
   std::string output(const Words& arguments) const;
   std::vector<std::uint32_t> dump(const Words& arguments) const;
   std::vector<std::vector<double>> render_csv(const Words& arguments, const Environment& extra = {}) const;
+
+  // What `check --json` prints, and the first finding there as "ID/AXIS", or "none".
+  nlohmann::json report(const Words& arguments, const Environment& extra = {}) const;
+  static std::string first_of(const nlohmann::json& report);
 
   // Expects exit code 2 and one line, and returns it.
   std::string refusal(const Words& arguments, const Environment& extra = {}) const;

@@ -53,7 +53,8 @@ class Avalanche final : public Picture {
  public:
   Avalanche(Workbench& bench, const Selection& selection)
       : Picture(selection),
-        binning_(bench.promise(), bench.scene().run.range, -1),
+        expectation_(bench.expectation()),
+        binning_(bench.expectation().binning()),
         window_(window_region(bench.scene().run, selection.window).cut_to(max_threads, draws_read)),
         thread_bits_(static_cast<int>(std::bit_width(bench.scene().run.threads - 1))),
         counts_(bench.backend(), seed_bits + thread_bits_) {
@@ -76,7 +77,7 @@ class Avalanche final : public Picture {
                   .y = index_axis("output bit", 0, binning_.bits())};
     std::vector<double> chances(binning_.bits());
     for (int bit = 0; bit < binning_.bits(); ++bit)
-      chances[bit] = 2 * binning_.chance_of_one(bit) * (1 - binning_.chance_of_one(bit));
+      chances[bit] = 2 * expectation_.chance_of_one(bit) * (1 - expectation_.chance_of_one(bit));
     counts_.draw(figure, chances, "share flipped");
     return figure;
   }
@@ -102,6 +103,7 @@ class Avalanche final : public Picture {
     flipped->finish();
   }
 
+  const Expectation& expectation_;
   Binning binning_;
   Region window_;
   int thread_bits_;

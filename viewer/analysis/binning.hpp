@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <vector>
 
 #include "engine/samples.hpp"
+#include "promise/promise.hpp"
 
 namespace rngscope {
 
@@ -20,35 +20,54 @@ inline constexpr std::uint32_t single_cells = max_cells + 4;
 
 // A float's rounding favours some values in the 24th binary place, so only 23 are read as bits.
 inline constexpr int uniform_bits = 23;
-// A normal is read in two's complement with 16 binary places; by symmetry every bit is fair.
-inline constexpr int normal_bits = 20;
-inline constexpr float normal_edge = 4;
+// Other real numbers are read as a fixed-point number that covers twice the histogram's width.
+inline constexpr int real_bits = 20;
+// The top bits of either give up to 65,536 fine cells.
+inline constexpr int fine_bits = 16;
 
-// The four promises, and one bit of any of them.
-enum class Reading : std::uint8_t { bits, uniform, integers, normal, one_bit };
+// How a word is turned into a cell. Fair bits and the uniform from 0 to 1 have quick ways of their own.
+enum class Reading : std::uint8_t { bits, uniform, integers, reals, one_bit };
 
 struct Binning {
-  Promise promise = Promise::bits;
-  std::uint32_t range = 0;
+  Reading kind = Reading::bits;  // Never one_bit.
   int bit = -1;
   std::uint32_t cells = max_cells;
-  std::uint32_t width = 1;       // Integers in each cell but the last.
+  bool flat = true;  // Every value is as likely as any other.
+
+  // Whole numbers are counted by their index, from 0 for the lowest. Where a tail has no end, the
+  // first and the last cell hold all of it.
+  std::int64_t lowest = 0;
+  std::uint32_t last_index = ~0U;
+  std::uint32_t first_shown = 0, last_shown = 0;
+  std::uint32_t width = 1;       // Indices in each cell but the last.
   std::uint64_t reciprocal = 0;  // 2^56 / width, rounded up: exact for values below 256 * width.
 
+  // Real numbers from `low` to `high` keep the promise. `scale` is cells to the unit.
+  float low = 0, high = 1;
+  float centre = 0.5, scale = max_cells;
+  bool logarithmic = false;
+
+  // Fine cells cover these values of fixed_point.
+  std::uint32_t first_fine = 0, last_fine = ~0U;
+  int fine_shift = 32 - fine_bits;
+
   Binning() = default;
-  Binning(Promise promised, std::uint32_t integer_range, int chosen_bit);
+  Binning(const Promise& promise, int chosen_bit);
 
   int bits() const;  // How many can be chosen.
-  std::vector<double> probabilities() const;
-  double chance_of_one(int of_bit) const { return Binning(promise, range, of_bit).probabilities()[1]; }
-  // How far a float's rounding alone can move the probability of `cell`.
-  double rounding_slack(std::uint32_t cell) const;
   // Where `cell` starts on a picture's axis; `cells` gives the end of the last.
   double edge(std::uint32_t cell) const;
-  bool whole_numbers() const { return bit >= 0 || promise == Promise::integers; }
+  bool whole_numbers() const { return bit >= 0 || kind == Reading::integers; }
+  std::uint32_t fine_cells() const { return ((last_fine - first_fine) >> fine_shift) + 1; }
 
-  RNGSCOPE_ANYWHERE Reading reading() const {
-    return bit >= 0 ? Reading::one_bit : static_cast<Reading>(promise);
+  // The smallest value, as the kernel writes it, in a cell or a fine cell other than the first.
+  double first_value_in(std::uint32_t cell) const;
+  double first_value_in_fine(std::uint32_t fine) const;
+
+  RNGSCOPE_ANYWHERE Reading reading() const { return bit >= 0 ? Reading::one_bit : kind; }
+  RNGSCOPE_ANYWHERE bool holds_floats() const { return kind == Reading::uniform || kind == Reading::reals; }
+  RNGSCOPE_ANYWHERE std::uint32_t index(std::uint32_t word) const {
+    return word - static_cast<std::uint32_t>(lowest);
   }
 
   template <Reading How>
@@ -58,26 +77,30 @@ struct Binning {
     else if constexpr (How == Reading::uniform)
       return word <= 0x3f800000 || word == 0x80000000;
     else if constexpr (How == Reading::integers)
-      return word < range;
-    else if constexpr (How == Reading::normal)
-      return (word & 0x7fffffff) < 0x7f800000;
+      return index(word) <= last_index;
+    else if constexpr (How == Reading::reals)
+      return (std::bit_cast<float>(word) >= low) & (std::bit_cast<float>(word) <= high);  // Without a branch.
     else
       return valid(word);
   }
 
   RNGSCOPE_ANYWHERE bool valid(std::uint32_t word) const {
-    return promise == Promise::uniform    ? valid<Reading::uniform>(word)
-           : promise == Promise::integers ? valid<Reading::integers>(word)
-           : promise == Promise::normal   ? valid<Reading::normal>(word)
-                                          : true;
+    return kind == Reading::uniform    ? valid<Reading::uniform>(word)
+           : kind == Reading::integers ? valid<Reading::integers>(word)
+           : kind == Reading::reals    ? valid<Reading::reals>(word)
+                                       : true;
   }
 
   // A valid sample as a whole number of `bits()` bits.
   RNGSCOPE_ANYWHERE std::uint32_t fixed_point(std::uint32_t word) const {
-    const auto value = std::bit_cast<float>(word);
-    if (promise == Promise::uniform) return scaled(value, 1 << uniform_bits);
-    if (promise == Promise::normal) return centred(value * (1 << 16), 1 << normal_bits);
-    return word;
+    if (kind == Reading::uniform) return scaled(std::bit_cast<float>(word), 1 << uniform_bits);
+    if (kind == Reading::reals)
+      return centred(in_cells(word) * ((1 << real_bits) / (2 * max_cells)), 1 << real_bits);
+    return index(word);
+  }
+
+  RNGSCOPE_ANYWHERE std::uint32_t fine_cell(std::uint32_t fixed) const {
+    return (clamped(fixed, first_fine, last_fine) - first_fine) >> fine_shift;
   }
 
   // The cell of a valid sample.
@@ -88,56 +111,75 @@ struct Binning {
     else if constexpr (How == Reading::uniform)
       return scaled(std::bit_cast<float>(word), max_cells);
     else if constexpr (How == Reading::integers)
-      return static_cast<std::uint32_t>(word * reciprocal >> 56);
-    else if constexpr (How == Reading::normal)
-      return centred(std::bit_cast<float>(word) * (max_cells / (2 * normal_edge)), max_cells);
+      return cell_of_index(clamped(index(word), first_shown, last_shown) - first_shown);
+    else if constexpr (How == Reading::reals)
+      return centred(in_cells(word), max_cells);
     else
       return fixed_point(word) >> bit & 1;
   }
 
-  // The cell of to - from, wrapped or scaled so that independent samples keep the promise.
+  // The cell of to - from, wrapped round. Flat samples then stay flat. For the others it is the
+  // difference of their cells, with no difference in the middle.
   template <Reading How>
   RNGSCOPE_ANYWHERE std::uint32_t difference_cell(std::uint32_t from, std::uint32_t to) const {
-    const auto a = std::bit_cast<float>(from);
-    const auto b = std::bit_cast<float>(to);
-    if constexpr (How == Reading::bits)
+    if constexpr (How == Reading::bits) {
       return cell<How>(to - from);
-    else if constexpr (How == Reading::uniform)
-      return (scaled(b, 1 << 24) - scaled(a, 1 << 24)) >> 16 & 0xff;
-    else if constexpr (How == Reading::integers)
-      return cell<How>(to - from + (to < from ? range : 0));
-    else if constexpr (How == Reading::normal)
-      return cell<How>(std::bit_cast<std::uint32_t>((b - a) * 0.70710678F));
-    else
+    } else if constexpr (How == Reading::uniform) {
+      return (scaled(std::bit_cast<float>(to), 1 << 24) - scaled(std::bit_cast<float>(from), 1 << 24)) >> 16 &
+             0xff;
+    } else if constexpr (How == Reading::one_bit) {
       return cell<How>(from) ^ cell<How>(to);
+    } else {
+      if (How == Reading::integers && flat)
+        return cell_of_index(to - from + (index(to) < index(from) ? last_index + 1 : 0));
+      const std::uint32_t shifted = cell<How>(to) + cells / 2;
+      const std::uint32_t step = shifted + (shifted < cell<How>(from) ? cells : 0) - cell<How>(from);
+      return step < cells ? step : step - cells;
+    }
+  }
+  bool centres_differences() const {
+    return reading() == Reading::reals || (reading() == Reading::integers && !flat);
   }
 
   RNGSCOPE_ANYWHERE std::uint32_t guard_cell(std::uint32_t invalid_word) const {
-    const bool is_float = is_real(promise);
-    if (is_float && (invalid_word & 0x7fffffff) > 0x7f800000) return cell_not_a_number;
-    // With a range past 2^31, a set top bit is no sign of a negative int.
-    return invalid_word >> 31 != 0 && (is_float || range <= 1U << 31) ? cell_below : cell_above;
+    if (holds_floats()) {
+      if ((invalid_word & 0x7fffffff) > 0x7f800000) return cell_not_a_number;
+      return std::bit_cast<float>(invalid_word) < low ? cell_below : cell_above;
+    }
+    // With more than 2^31 values, a set top bit is no sign of a negative int.
+    return index(invalid_word) >> 31 != 0 && last_index < 1U << 31 ? cell_below : cell_above;
   }
 
   // The sample as the kernel wrote it.
   RNGSCOPE_ANYWHERE double value(std::uint32_t word) const {
-    if (is_real(promise)) return std::bit_cast<float>(word);
-    if (!valid(word) && guard_cell(word) == cell_below) return static_cast<std::int32_t>(word);
-    return word;
+    if (holds_floats()) return std::bit_cast<float>(word);
+    const bool below = !valid(word) && guard_cell(word) == cell_below;
+    return static_cast<double>(lowest + index(word) - (below ? std::int64_t{1} << 32 : 0));
   }
 
   // Where a valid sample lies on a picture's axis.
   RNGSCOPE_ANYWHERE double position(std::uint32_t word) const {
-    return bit >= 0 ? cell<Reading::one_bit>(word) : value(word) * (promise == Promise::bits ? 0x1p-32 : 1);
-  }
-
-  // A valid sample as a fraction from 0 to 1, evenly spread if the promise is kept.
-  RNGSCOPE_ANYWHERE double fraction(std::uint32_t word) const {
-    if (promise == Promise::normal) return erfc(-value(word) * 0.7071067811865476) / 2;
-    return promise == Promise::integers ? (word + 0.5) / range : position(word);
+    if (bit >= 0) return cell<Reading::one_bit>(word);
+    return logarithmic ? coordinate(word) : value(word) * (kind == Reading::bits ? 0x1p-32 : 1);
   }
 
  private:
+  RNGSCOPE_ANYWHERE float coordinate(std::uint32_t word) const {
+    const auto number = std::bit_cast<float>(word);
+    return logarithmic ? logf(number > 1e-37F ? number : 1e-37F) : number;
+  }
+  RNGSCOPE_ANYWHERE float in_cells(std::uint32_t word) const { return (coordinate(word) - centre) * scale; }
+  RNGSCOPE_ANYWHERE std::uint32_t cell_of_index(std::uint32_t shown) const {
+    return static_cast<std::uint32_t>(shown * reciprocal >> 56);
+  }
+  double value_at(double cells_from_centre) const;
+
+  static RNGSCOPE_ANYWHERE std::uint32_t clamped(std::uint32_t number, std::uint32_t least,
+                                                 std::uint32_t most) {
+    number = number > least ? number : least;
+    return number < most ? number : most;
+  }
+
   // floor(value * count), with 1 counted in the last step.
   static RNGSCOPE_ANYWHERE std::uint32_t scaled(float value, std::uint32_t count) {
     const float stretched = value * static_cast<float>(count);
@@ -162,7 +204,7 @@ void with_reading(const Binning& binning, Use use) {
     case Reading::bits: return use.template operator()<Reading::bits>();
     case Reading::uniform: return use.template operator()<Reading::uniform>();
     case Reading::integers: return use.template operator()<Reading::integers>();
-    case Reading::normal: return use.template operator()<Reading::normal>();
+    case Reading::reals: return use.template operator()<Reading::reals>();
     case Reading::one_bit: return use.template operator()<Reading::one_bit>();
   }
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/statistics.hpp"
-
 namespace rngscope {
 
 Repeats repeats_among(double samples, double values) {
@@ -18,30 +16,44 @@ Repeats repeats_among(double samples, double values) {
           load < 0.02 ? mean * (1 - 4 * load / 3) : std::max(values * empty * (1 - (1 + load) * empty), 0.0)};
 }
 
-Repeats fewest_repeats(const Binning& binning, double samples) {
-  if (binning.promise == Promise::bits) return repeats_among(samples, 0x1p32);
-  if (binning.promise == Promise::integers) return repeats_among(samples, binning.range);
-  // Each stretch is even enough, and holds 2^20 floats; curand_uniform's are never closer than 2^-32.
-  const bool normal = binning.promise == Promise::normal;
-  Repeats sum;
-  for (int exponent = normal ? 2 : -1; exponent > -20; --exponent) {
-    for (int eighth = 0; eighth < 8; ++eighth) {
-      const double width = std::ldexp(1, exponent - 3);
-      const double from = width * (8 + eighth);
-      const double share = normal ? 2 * (normal_below(-from) - normal_below(-from - width)) : width;
-      const double values = normal ? 0x1p21 : std::min(0x1p20, width * 0x1p32);
-      const double load = samples * share / values;
-      const double repeats = values * (load + std::expm1(-load));
-      sum = {sum.mean + repeats, sum.variance + repeats};
+BirthdayModel::BirthdayModel(const Expectation& expectation) {
+  const auto& [distribution, precision] = expectation.promise();
+  if (!distribution.continuous() && distribution.flat()) {
+    stretches_ = {{1, 1 / expectation.match_chance()}};
+  } else if (!distribution.continuous()) {
+    for (const double chance : expectation.fine_shares().chance) stretches_.push_back({chance, 1});
+  } else {
+    coarsest_values_ = 1 / expectation.match_chance();
+    // Floats are evenly spaced within a power of two, and an eighth of one is about evenly likely. No
+    // sampler that starts from 32 bits makes a value rarer than 2^-32.
+    for (int exponent = -126; exponent < 127; ++exponent) {
+      for (int eighth = 8; eighth < 16; ++eighth) {
+        const double width = std::ldexp(1, exponent - 3);
+        const double near = width * eighth;
+        const double values = width / std::max(precision.binary_step(near), precision.decimal_step(near));
+        for (const double from : {near, -near - width}) {
+          const double chance = distribution.below(from + width) - distribution.below(from);
+          if (chance > 0x1p-32) stretches_.push_back({chance, std::min(values, chance * 0x1p32)});
+        }
+      }
     }
+  }
+}
+
+Repeats BirthdayModel::fewest(double samples) const {
+  if (stretches_.size() == 1) return repeats_among(samples, stretches_.front().values);
+  Repeats sum;
+  for (const auto& [chance, values] : stretches_) {
+    const double load = samples * chance / values;
+    const double repeats = values * (load + std::expm1(-load));
+    // Once most values have been seen, only the few that are still missing vary.
+    sum = {sum.mean + repeats, sum.variance + std::min(repeats, values * std::exp(-load))};
   }
   return sum;
 }
 
-Repeats most_repeats(const Binning& binning, double samples) {
-  // The rounding in any arithmetic on floats merges some more.
-  return is_real(binning.promise) ? repeats_among(samples, 1 << (uniform_bits - 1))
-                                  : fewest_repeats(binning, samples);
+Repeats BirthdayModel::most(double samples) const {
+  return coarsest_values_ != 0 ? repeats_among(samples, coarsest_values_) : fewest(samples);
 }
 
 }  // namespace rngscope

@@ -1,7 +1,9 @@
 // How many samples repeat an earlier one by chance.
 #pragma once
 
-#include "analysis/binning.hpp"
+#include <vector>
+
+#include "analysis/expectation.hpp"
 
 namespace rngscope {
 
@@ -13,11 +15,26 @@ struct Repeats {
 // Among `samples` draws from `values` equally likely values.
 Repeats repeats_among(double samples, double values);
 
-// When the samples use all the resolution of their type. Floats are spaced unevenly, so for them
-// this is a sum over each spacing.
-Repeats fewest_repeats(const Binning& binning, double samples);
+// The repeats that a promise allows. For floats that is a whole stretch of counts.
+class BirthdayModel {
+ public:
+  explicit BirthdayModel(const Expectation& expectation);
 
-// When they are made as coarsely as is usual: floats from 23 random bits.
-Repeats most_repeats(const Binning& binning, double samples);
+  // When the samples use all the resolution of their type.
+  Repeats fewest(double samples) const;
+
+  // When they are made as coarsely as is usual: floats from 23 random bits.
+  Repeats most(double samples) const;
+
+ private:
+  // Values that are about equally likely.
+  struct Stretch {
+    double chance;
+    double values;
+  };
+
+  std::vector<Stretch> stretches_;
+  double coarsest_values_ = 0;  // 0 for whole numbers.
+};
 
 }  // namespace rngscope

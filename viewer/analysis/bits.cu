@@ -21,7 +21,8 @@ class Bits final : public Picture {
  public:
   Bits(Workbench& bench, const Selection& selection)
       : Picture(selection),
-        binning_(bench.promise(), bench.scene().run.range, -1),
+        expectation_(bench.expectation()),
+        binning_(bench.expectation().binning()),
         window_(window_region(bench.scene().run, selection.window).cut_to(4096, 64)),
         counts_(bench.backend(), window_.draws()) {}
 
@@ -39,12 +40,13 @@ class Bits final : public Picture {
                   .x = index_axis("draw", window_.first_draw, window_.draws()),
                   .y = index_axis("bit", 0, binning_.bits())};
     std::vector<double> chances(binning_.bits());
-    for (int bit = 0; bit < binning_.bits(); ++bit) chances[bit] = binning_.chance_of_one(bit);
+    for (int bit = 0; bit < binning_.bits(); ++bit) chances[bit] = expectation_.chance_of_one(bit);
     counts_.draw(figure, chances, "share of ones");
     return figure;
   }
 
  private:
+  const Expectation& expectation_;
   Binning binning_;
   Region window_;
   BitCounts counts_;

@@ -75,7 +75,7 @@ class Correlation final : public Picture {
  public:
   Correlation(Workbench& bench, const Selection& selection)
       : Picture(selection),
-        binning_(bench.promise(), bench.scene().run.range, selection.bit),
+        binning_(bench.expectation().binning(selection.bit)),
         window_(choose_window(paired_region(bench.scene().run, selection), selection.axes)),
         job_{.axes = selection.axes, .mirrored = selection.offset.none()} {
     const auto threads = static_cast<int>(window_.threads());

@@ -25,10 +25,10 @@ struct AddMarginal {
 
 }  // namespace
 
-CountTally::CountTally(Backend backend, Promise promise, const RunSettings& run, Counting what,
+CountTally::CountTally(Backend backend, const Binning& binning, const RunSettings& run, Counting what,
                        const Selection& selection)
     : Tally(selection),
-      job_{.what = what, .binning = {promise, run.range, selection.bit}},
+      job_{.what = what, .binning = binning},
       counts_(backend, job_.counters()),
       partial_counts_(backend, backend == Backend::cuda ? job_.counters() + 3 : 0),
       window_(window_region(run, selection.window)),

@@ -12,7 +12,7 @@ namespace rngscope {
 // Counts values, differences or pairs by cell. See CountJob for the layout.
 class CountTally final : public Tally {
  public:
-  CountTally(Backend backend, Promise promise, const RunSettings& run, Counting what,
+  CountTally(Backend backend, const Binning& binning, const RunSettings& run, Counting what,
              const Selection& selection);
 
   void add(const Feed& feed) override;

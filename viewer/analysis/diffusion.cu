@@ -73,23 +73,26 @@ class Diffusion final : public Picture {
  public:
   Diffusion(Workbench& bench, const Selection& selection)
       : Picture(selection),
-        binning_(bench.promise(), bench.scene().run.range, -1),
+        binning_(bench.expectation().binning()),
         window_(window_region(bench.scene().run, selection.window).cut_to(2048, 1024)),
         places_(bench.backend(), static_cast<std::size_t>(window_.threads())),
-        sums_(bench.backend(), (max_marks + 1) * groups) {}
+        sums_(bench.backend(), (max_marks + 1) * groups) {
+    // The distribution of where samples lie on an axis.
+    Distribution along_axis = bench.expectation().distribution();
+    if (binning_.kind == Reading::bits) along_axis = unit_uniform();
+    if (binning_.logarithmic) along_axis.family = Family::normal;
+    centre_ = along_axis.mean();
+    deviation_ = std::sqrt(along_axis.variance());
+  }
 
   void add(const Feed& feed) override {
     if (!feed.completes(window_)) return;
-    const bool integers = binning_.promise == Promise::integers;
-    const bool normal = binning_.promise == Promise::normal;
-    const double range = binning_.range;
-    const double centre = normal ? 0 : integers ? (range - 1) / 2 : 0.5;
-    const double scale = normal ? 1 : std::sqrt(12 / (integers ? range * range - 1 : 1));
     for (std::int64_t done = 0; done < window_.draws() / 2;) {
       const std::int64_t mark = marks_.empty() ? 1 : marks_.back() + 1 + marks_.back() / 4;
       const std::int64_t steps = std::min(window_.draws() / 2 - done, mark - steps_);
       for_each(places_.backend(), 1, window_.threads(),
-               Walk{binning_, feed.own, window_.first_draw + 2 * done, steps, centre, scale, places_.data()},
+               Walk{binning_, feed.own, window_.first_draw + 2 * done, steps, centre_, 1 / deviation_,
+                    places_.data()},
                steps);
       done += steps;
       steps_ += steps;
@@ -182,6 +185,8 @@ class Diffusion final : public Picture {
   }
 
   Binning binning_;
+  double centre_ = 0;
+  double deviation_ = 1;
   Region window_;
   Buffer<Place> places_;
   Buffer<Sums> sums_;                // By group: for each mark, then for now.

@@ -7,8 +7,8 @@
 #include "analysis/for_each.cuh"
 #include "analysis/labels.hpp"
 #include "analysis/picture.hpp"
-#include "base/mix.hpp"
 #include "base/text.hpp"
+#include "rngscope/mix.hpp"
 
 namespace rngscope {
 namespace {
@@ -40,7 +40,7 @@ class Duplicates final : public Picture {
  public:
   Duplicates(Workbench& bench, const Selection& selection)
       : Picture(selection),
-        binning_(bench.promise(), bench.scene().run.range, -1),
+        model_(bench.expectation()),
         window_(window_region(bench.scene().run, selection.window)),
         set_(bench.backend(), slots + 1) {
     for (std::int64_t mark = 2; mark < max_samples; mark += 1 + mark / 8) marks_.push_back(mark);
@@ -74,8 +74,8 @@ class Duplicates final : public Picture {
     const std::vector<std::uint64_t> repeats = repeats_.to_host();
     for (std::size_t mark = 0; line.x.back() < static_cast<double>(seen_); ++mark) {
       const auto samples = static_cast<double>(std::min(marks_[mark], seen_));
-      const Repeats fewest = fewest_repeats(binning_, samples);
-      const Repeats most = most_repeats(binning_, samples);
+      const Repeats fewest = model_.fewest(samples);
+      const Repeats most = model_.most(samples);
       expected = fewest.mean;
       line.x.push_back(samples);
       line.y.push_back(line.y.back() + static_cast<double>(repeats[mark]));
@@ -95,7 +95,7 @@ class Duplicates final : public Picture {
   }
 
  private:
-  Binning binning_;
+  BirthdayModel model_;
   Region window_;
   Buffer<std::uint32_t> set_;
   std::vector<std::int64_t> marks_;  // Sample counts at which the curve has a point.

@@ -36,9 +36,9 @@ void Experiment::require_room(const Source& source, const Scene& scene, std::siz
     if (stored && std::cmp_greater_equal(offset.second, *stored))
       throw Error("the array has only {}", counted(*stored, "launch"));
   }
+  const Promise promise = source.promise(scene.run);
   for (const PictureSpec& picture : scene.pictures) {
-    [[maybe_unused]] const Binning has_the_bit(source.signature().promise, scene.run.range,
-                                               picture.selection.bit);
+    [[maybe_unused]] const Binning has_the_bit(promise, picture.selection.bit);
   }
   require_memory(source.backend(), runs_needed(scene).size() * source.bytes_needed(scene.run), released);
 }
@@ -48,7 +48,7 @@ Experiment::Experiment(const Source& source, Scene scene, const std::stop_token&
       stop_(stop),
       scene_(std::move(scene)),
       backend_(source.backend()),
-      promise_(source.signature().promise),
+      expectation_(source.promise(scene_.run)),
       samplers_(runs_needed(scene_)) {
   require_room(source, scene_);
   bytes_ = samplers_.size() * source.bytes_needed(scene_.run);
@@ -86,7 +86,8 @@ const CountTally& Experiment::counts(Counting what, const Selection& selection) 
   for (const auto& tally : counts_) {
     if (tally->what() == what && tally->selection() == selection) return *tally;
   }
-  return *counts_.emplace_back(std::make_unique<CountTally>(backend_, promise_, scene_.run, what, selection));
+  return *counts_.emplace_back(std::make_unique<CountTally>(backend_, expectation_.binning(selection.bit),
+                                                            scene_.run, what, selection));
 }
 
 std::unique_ptr<Sampler> Experiment::own_sampler(const RunSettings& run) const {

@@ -43,7 +43,7 @@ class Experiment final : private Workbench {
   std::uint64_t launches() const { return launches_; }  // Those begun.
   std::size_t bytes() const { return bytes_; }
   std::string caveat() const { return samplers_.begin()->second->caveat(); }
-  Promise promise() const override { return promise_; }
+  const Expectation& expectation() const override { return expectation_; }
   const Scene& scene() const override { return scene_; }
 
  private:
@@ -61,7 +61,7 @@ class Experiment final : private Workbench {
   std::stop_token stop_;
   Scene scene_;
   Backend backend_;
-  Promise promise_;
+  Expectation expectation_;
   std::size_t bytes_ = 0;
   std::map<RunOffset, std::unique_ptr<Sampler>> samplers_;
   std::vector<std::unique_ptr<CountTally>> counts_;

@@ -37,6 +37,8 @@ class Histogram final : public Picture {
   Histogram(Workbench& bench, const Selection& selection)
       : Picture(selection),
         counts_(bench.counts(of_differences() ? Counting::differences : Counting::values, selection)),
+        shares_(of_differences() ? bench.expectation().difference_shares(selection.bit)
+                                 : bench.expectation().cell_shares(selection.bit)),
         window_note_(window_note(bench.scene().run, selection.window)) {}
 
   void add(const Feed&) override {}
@@ -50,7 +52,7 @@ class Histogram final : public Picture {
     Figure figure{.title = std::string(of_differences() ? "Histogram of differences" : "Histogram") +
                            (residuals ? ", in σ" : ""),
                   .healthy = "Healthy: the bars end inside the band.",
-                  .x = value_axis(counts_.binning(), x_label()),
+                  .x = {x_label(), bins.front().from, bins.back().to, counts_.binning().whole_numbers()},
                   .y = {residuals ? "σ from chance" : "count", 0, 0, !residuals},
                   .table = {.columns = {"from", "to", "count", "expected", "sigmas"}}};
     Series bars{.label = "samples", .bar_width = bins.front().to - bins.front().from};
@@ -62,13 +64,13 @@ class Histogram final : public Picture {
       bars.y.push_back(residuals ? sigmas : bin.count);
       band.x.insert(band.x.end(), {bin.from, bin.to});
       const bool as_before = &bin != bins.data() && (&bin)[-1].probability == bin.probability;
-      const auto edge = [&](const std::vector<double>& edges, double distance) {
+      const auto band_edge = [&](const std::vector<double>& edges, double distance) {
         return residuals   ? distance
                : as_before ? edges.back()
                            : binomial_count_at(distance, total, bin.probability);
       };
-      band.y.insert(band.y.end(), 2, edge(band.y, -band_sigmas));
-      band.y_top.insert(band.y_top.end(), 2, edge(band.y_top, band_sigmas));
+      band.y.insert(band.y.end(), 2, band_edge(band.y, -band_sigmas));
+      band.y_top.insert(band.y_top.end(), 2, band_edge(band.y_top, band_sigmas));
       figure.table.rows.push_back(
           {bin.from + shift, bin.to - shift, bin.count, total * bin.probability, sigmas});
       figure.table.row_x.push_back(bin.centre());
@@ -86,32 +88,35 @@ class Histogram final : public Picture {
   double automatic_bins(double total) const {
     const Binning& binning = counts_.binning();
     const bool one_value_each = binning.whole_numbers() && binning.width == 1;
-    return one_value_each ? max_cells
-                          : std::clamp(total / 16, 16.0, binning.promise == Promise::normal ? 64.0 : 32.0);
+    return one_value_each ? max_cells : std::clamp(total / 16, 16.0, binning.flat ? 32.0 : 64.0);
   }
 
   std::string x_label() const {
     if (!of_differences()) return sample_name(counts_.binning());
     const std::string partner = partner_name(selection().offset);
     if (selection().bit >= 0) return fmt::format("bit {} differs at {}", selection().bit, partner);
-    return fmt::format("step to {}{}", partner,
-                       counts_.binning().promise == Promise::normal ? ", ÷ √2" : ", wrapped");
+    return fmt::format("step to {}, wrapped", partner);
+  }
+
+  // The axis of differences is that of the values, moved so that 0 lies where equal samples are counted.
+  double edge(std::uint32_t cell) const {
+    const Binning& binning = counts_.binning();
+    if (!of_differences() || binning.bit >= 0) return binning.edge(cell);
+    const std::uint32_t of_equals = binning.centres_differences() ? binning.cells / 2 : 0;
+    return binning.edge(cell) - binning.edge(of_equals) - (binning.whole_numbers() ? 0.5 : 0);
   }
 
   std::vector<Bin> join(const std::vector<std::uint64_t>& cells, double most) const {
     const Binning& binning = counts_.binning();
-    std::vector<double> chances = binning.probabilities();
-    if (of_differences() && binning.bit >= 0)
-      chances = {1 - 2 * chances[0] * chances[1], 2 * chances[0] * chances[1]};
     const std::uint32_t joined = cells_per_bin(binning, most);
     std::vector<Bin> bins;
     for (std::uint32_t cell = 0; cell < binning.cells; ++cell) {
-      if (cell % joined == 0) bins.push_back({.from = binning.edge(cell)});
+      if (cell % joined == 0) bins.push_back({.from = edge(cell)});
       Bin& bin = bins.back();
-      bin.to = binning.edge(cell + 1);
+      bin.to = edge(cell + 1);
       bin.count += static_cast<double>(cells[cell]);
-      bin.probability += chances[cell];
-      bin.slack = std::max(bin.slack, binning.rounding_slack(cell));
+      bin.probability += shares_.chance[cell];
+      bin.slack = std::max(bin.slack, shares_.slack[cell]);
     }
     return bins;
   }
@@ -175,6 +180,7 @@ class Histogram final : public Picture {
   }
 
   const CountTally& counts_;
+  Shares shares_;
   std::string window_note_;
 };
 

@@ -42,7 +42,7 @@ class Image final : public Picture {
  public:
   Image(Workbench& bench, const Selection& selection)
       : Picture(selection),
-        binning_(bench.promise(), bench.scene().run.range, selection.bit),
+        binning_(bench.expectation().binning(selection.bit)),
         region_(paired_region(bench.scene().run, selection)) {}
 
   void add(const Feed&) override {}

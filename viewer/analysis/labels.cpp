@@ -10,7 +10,7 @@ namespace rngscope {
 
 std::string sample_name(const Binning& binning) {
   if (binning.bit >= 0) return fmt::format("bit {}", binning.bit);
-  return binning.promise == Promise::bits ? "word / 2³²" : "value";
+  return binning.kind == Reading::bits ? "word / 2³²" : binning.logarithmic ? "ln(value)" : "value";
 }
 
 std::string partner_name(const Offset& offset) {

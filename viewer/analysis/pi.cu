@@ -20,10 +20,18 @@ constexpr std::int64_t batch = 32;
 // One dart for each thread, from two draws. A dart with a sample out of range misses.
 struct Throw {
   Binning binning;
+  const double* ranks;  // Of each fine cell; null where a sample's own value gives its rank.
   Samples samples;
   std::int64_t draw;
   Point* darts;
   std::uint64_t* hits;
+
+  // A valid sample as a fraction from 0 to 1, evenly spread if the promise is kept.
+  RNGSCOPE_ANYWHERE double fraction(std::uint32_t word) const {
+    if (ranks != nullptr) return ranks[binning.fine_cell(binning.fixed_point(word))];
+    return binning.kind == Reading::integers ? (binning.index(word) + 0.5) / (binning.last_index + 1.0)
+                                             : binning.position(word);
+  }
 
   RNGSCOPE_ANYWHERE void operator()(std::int64_t, std::int64_t batch_number) const {
     std::uint64_t inside = 0;
@@ -32,8 +40,8 @@ struct Throw {
       const std::uint32_t a = *samples.at(thread, draw);
       const std::uint32_t b = *samples.at(thread, draw + 1);
       const bool valid = binning.valid(a) && binning.valid(b);
-      const double x = valid ? binning.fraction(a) : NAN;
-      const double y = valid ? binning.fraction(b) : NAN;
+      const double x = valid ? fraction(a) : NAN;
+      const double y = valid ? fraction(b) : NAN;
       inside += x * x + y * y <= 1 ? 1 : 0;
       if (darts != nullptr && thread < darts_shown)
         darts[thread] = {static_cast<float>(x), static_cast<float>(y)};
@@ -42,23 +50,36 @@ struct Throw {
   }
 };
 
-// Darts from a small range fall on a grid, where even perfect ones do not give exactly pi.
-double chance_of_a_hit(const Binning& binning) {
-  if (binning.promise != Promise::integers || binning.range > 1 << 20) return std::numbers::pi / 4;
-  const double range = binning.range;
+bool needs_ranks(const Expectation& expectation) {
+  const Binning& binning = expectation.binning();
+  return binning.kind == Reading::reals || binning.fine_shift == 0 ||
+         expectation.promise().precision != Precision{};
+}
+
+// Darts from few values fall on a grid, where even perfect ones do not give exactly pi.
+double chance_of_a_hit(const Expectation& expectation) {
+  if (!needs_ranks(expectation)) return std::numbers::pi / 4;
+  const std::vector<double> ranks = expectation.fine_ranks();
+  const std::vector<double>& chances = expectation.fine_shares().chance;
   double hits = 0;
-  for (std::uint32_t x = 0; x < binning.range; ++x)
-    hits += std::floor(std::sqrt(range * range - (x + 0.5) * (x + 0.5)) + 0.5);
-  return hits / range / range;
+  double inside = 0;  // The chance that y is small enough, which grows as x falls.
+  for (std::size_t x = ranks.size(), y = 0; x-- > 0;) {
+    for (; y < ranks.size() && ranks[x] * ranks[x] + ranks[y] * ranks[y] <= 1; ++y) inside += chances[y];
+    hits += chances[x] * inside;
+  }
+  return hits;
 }
 
 class Pi final : public Picture {
  public:
   Pi(Workbench& bench, const Selection& selection)
       : Picture(selection),
-        binning_(bench.promise(), bench.scene().run.range, -1),
+        binning_(bench.expectation().binning()),
         window_(window_region(bench.scene().run, selection.window).cut_to(max_threads, 2)),
-        chance_(chance_of_a_hit(binning_)),
+        chance_(chance_of_a_hit(bench.expectation())),
+        ranks_(bench.backend(),
+               std::span<const double>(needs_ranks(bench.expectation()) ? bench.expectation().fine_ranks()
+                                                                        : std::vector<double>())),
         darts_(bench.backend(), static_cast<std::size_t>(std::min(window_.threads(), darts_shown))),
         hits_(bench.backend(), seeds_kept) {}
 
@@ -68,11 +89,11 @@ class Pi final : public Picture {
       launches_ = 0;
       memory::fill(hits_.backend(), hits_.data() + seeds_++ % seeds_kept, 0, sizeof(std::uint64_t));
     }
-    for_each(
-        hits_.backend(), 1, (window_.threads() + batch - 1) / batch,
-        Throw{binning_, feed.own, window_.first_draw, seeds_ == 1 && launches_ == 0 ? darts_.data() : nullptr,
-              hits_.data() + (seeds_ - 1) % seeds_kept},
-        batch);
+    for_each(hits_.backend(), 1, (window_.threads() + batch - 1) / batch,
+             Throw{binning_, ranks_.data(), feed.own, window_.first_draw,
+                   seeds_ == 1 && launches_ == 0 ? darts_.data() : nullptr,
+                   hits_.data() + (seeds_ - 1) % seeds_kept},
+             batch);
     ++launches_;
   }
 
@@ -132,6 +153,7 @@ class Pi final : public Picture {
   Binning binning_;
   Region window_;
   double chance_;
+  Buffer<double> ranks_;
   Buffer<Point> darts_;
   Buffer<std::uint64_t>
       hits_;  // For each of the latest seeds. Pooling them would hide errors that change with the seed.

@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "analysis/counting.hpp"
+#include "analysis/expectation.hpp"
 #include "analysis/figure.hpp"
 #include "analysis/tally.hpp"
 #include "engine/source.hpp"
@@ -26,10 +27,10 @@ class Picture : public Tally {
 class Workbench {
  public:
   virtual Backend backend() const = 0;
-  virtual Promise promise() const = 0;
+  virtual const Expectation& expectation() const = 0;
   virtual const Scene& scene() const = 0;
 
-  // A run of the same kernel for a picture alone. Null for an array, which cannot be run.
+  // A run of the same kernel for a picture alone. Null for a data file, which cannot be run.
   virtual std::unique_ptr<Sampler> own_sampler(const RunSettings& run) const = 0;
 
   // Counters that pictures share, so that one pass over the samples serves them all.

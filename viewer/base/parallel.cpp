@@ -8,6 +8,10 @@ namespace rngscope {
 
 int cpu_cores() { return tbb::this_task_arena::max_concurrency(); }
 
+void start_thread_pool() {
+  in_parallel(2, 1, [](std::int64_t, std::int64_t) {});
+}
+
 void in_parallel(std::int64_t count, std::int64_t grain,
                  const std::function<void(std::int64_t, std::int64_t)>& work) {
   if (count <= grain) return work(0, count);

@@ -7,6 +7,9 @@ namespace rngscope {
 
 int cpu_cores();
 
+// Does now what the first in_parallel would do to set itself up.
+void start_thread_pool();
+
 // Splits 0 up to `count` among all cores, in pieces of about `grain` or more.
 void in_parallel(std::int64_t count, std::int64_t grain,
                  const std::function<void(std::int64_t first, std::int64_t end)>& work);

@@ -114,7 +114,11 @@ std::optional<std::int64_t> parse_signed(std::string_view text) {
 
 std::optional<double> parse_real(std::string_view text) {
   if (const auto whole = parse_signed(text)) return static_cast<double>(*whole);
-  const auto value = parse_whole_text<double>(trim(text));
+  return parse_decimal_point(trim(text));
+}
+
+std::optional<double> parse_decimal_point(std::string_view text) {
+  const auto value = parse_whole_text<double>(text.substr(text.starts_with('+') ? 1 : 0));
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 

@@ -17,6 +17,9 @@ std::optional<std::uint64_t> parse_count(std::string_view text);
 std::optional<std::int64_t> parse_signed(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
 
+// A finite number as C writes it, and in no other way.
+std::optional<double> parse_decimal_point(std::string_view text);
+
 std::string with_commas(std::uint64_t count);                     // 1,048,576
 std::string rounded_count(double count);                          // 1.05 M, but exact below a million
 std::string rounded_bytes(double bytes);                          // 4.0 MiB

@@ -66,7 +66,10 @@ int run_studies(const Invocation& invocation) {
     if (!invocation.has("json"))
       invocation.print(fmt::format("{}, on {}\n{}\n", study.title, describe(backend), study.method));
     run_study(study, subject.kernel, subject.scene.run, backend, [&](const CostRow& row) {
-      if (invocation.has("json")) return invocation.print(to_json_line(row));
+      if (invocation.has("json")) {
+        invocation.print(to_json_line(row));
+        return;
+      }
       const std::string label =
           study.unit == CostUnit::share ? row.label + " × " + counted(row.draws, "draw") : row.label;
       const std::string spread = fmt::format("({} to {})", describe(row.value.low, study.unit),
@@ -95,8 +98,11 @@ int run_bench(const Invocation& invocation) {
   const RunSettings& run = subject.scene.run;
   if (invocation.has("live")) {
     const double rate = live_rate(subject, backend).median;
-    invocation.has("json") ? print_json(invocation, {{"live_samples_per_second", rate}})
-                           : invocation.print(rounded_count(rate) + " samples/s\n");
+    if (invocation.has("json")) {
+      print_json(invocation, {{"live_samples_per_second", rate}});
+    } else {
+      invocation.print(rounded_count(rate) + " samples/s\n");
+    }
     return 0;
   }
   const Cost cost = measure_cost(Program(subject.kernel, run.generator, backend), run);

@@ -12,16 +12,18 @@
 namespace rngscope {
 namespace {
 
-Verdict check_to_depth(const Source& source, const CheckOptions& options, double samples, double seconds) {
+// Only --seconds lets the clock decide how many rounds are run.
+Verdict check_to_depth(const Source& source, CheckOptions options, double samples, double seconds) {
   const auto start = std::chrono::steady_clock::now();
-  Check check(source, options);
+  const bool deeper = samples > 0 || seconds > 0;
   ProgressBar bar;
+  if (!deeper) options.on_progress = [&](double done) { bar.show(done, "checking"); };
+  Check check(source, options);
   for (;;) {
     const Verdict& verdict = check.advance();
     const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     const double done = std::max(samples > 0 ? static_cast<double>(verdict.samples) / samples : 0,
                                  seconds > 0 ? elapsed / seconds : 0);
-    const bool deeper = samples > 0 || seconds > 0;
     if (!check.can_go_deeper() || (verdict.complete && (!deeper || done >= 1))) return verdict;
     if (deeper) bar.show(done, counted(verdict.samples, "sample"));
   }
@@ -39,14 +41,14 @@ int run_check(const Invocation& invocation) {
   if (invocation.has("launches") && scene.launches == 0)
     throw Error("check needs --launches of 1 or more; --seconds goes on for longer");
 
-  CheckOptions options{.settings = scene.run, .array_launches = scene.launches, .timed = samples == 0};
+  CheckOptions options{.settings = scene.run, .data_launches = scene.launches};
   if (invocation.has("threads") || invocation.has("draws") || invocation.has("launches")) {
     options.shape = {scene.run.threads, scene.run.draws, invocation.has("launches") ? scene.launches : 0};
   }
   require_safe_to_run(invocation, subject);
   const auto source =
       open_source(subject.kernel, scene.run,
-                  subject.kernel.is_array ? Backend::cpu : choose_backend(invocation.backend()));
+                  subject.kernel.is_data ? Backend::cpu : choose_backend(invocation.backend()));
   const Verdict verdict = check_to_depth(*source, options, samples, *seconds);
   if (invocation.has("json")) {
     print_json(invocation, verdict_json(verdict));

@@ -56,6 +56,9 @@ void add_command(CLI::App& parent, const Command& command, Invocation& invocatio
     }
   }
   add_flag(app, {"set", "NAME=VALUE", "One of the kernel's parameters"}, invocation, "Settings");
+  if (command.name == "check" || command.takes == Takes::pictures) {
+    for (const Flag& flag : data_flags()) add_flag(app, flag, invocation, "Data files");
+  }
   if (command.name != "view")
     add_flag(app, {"trust", "", "Run the kernel file that a scene names without asking"}, invocation,
              "Options");

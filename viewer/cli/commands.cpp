@@ -2,16 +2,23 @@
 
 namespace rngscope {
 
+const std::vector<Flag>& data_flags() {
+  static const std::vector<Flag> flags{
+      {"order", "AXES", "Its axes, such as threads,draws; usually [launches,]draws,threads"},
+      {"shape", "N,N", "The lengths of its axes, such as 64,1024 or -1,1024"},
+      {"column", "NAME|N", "The column of a text file to read, counted from 1"},
+      {"array", "NAME", "The array of a .npz file to read"},
+      {"type", "TYPE", "The items of a raw file, such as uint32 or float32"}};
+  return flags;
+}
+
 const std::vector<Command>& commands() {
   const Flag kernel{"KERNEL", "", "A built-in name, a .cu file or a scene (.toml)", true};
   const Flag any_kernel{kernel.name, "", kernel.help};
   const Flag json{"json", "", "Print JSON"};
   const Flag display{"display", "auto|interop|copy", "How the GPU's results reach OpenGL"};
-  const Flag data{kernel.name, "", "A built-in name, a .cu file, a scene (.toml) or an array (.npy)", true};
-  const Flag promise{"promise", "bits|uniform|integers|normal",
-                     "What an array's numbers should be; --range implies integers"};
-  const Flag order{"order", "AXES",
-                   "An array's axes, such as threads,draws; usually [launches,]draws,threads"};
+  const Flag data{kernel.name, "",
+                  "A built-in name, a .cu file, a scene (.toml), a data file, or - for standard input", true};
   const Flag trust{"trust", "", "Run the code of lessons that did not come with rngscope without asking"};
   static const std::vector<Command> table{
       {"view",
@@ -20,8 +27,6 @@ const std::vector<Command>& commands() {
        Takes::pictures,
        {{data.name, "", data.help}},
        {display,
-        promise,
-        order,
         {"lesson", "LESSON[/STEP]", "Open at this step"},
         {"present", "PLAYLIST", "Present a playlist: a name or a file"},
         {"geometry", "WxH", "The window's size in pixels"}}},
@@ -31,7 +36,7 @@ const std::vector<Command>& commands() {
        run_render,
        Takes::pictures,
        {data},
-       {{"output", "FILE", "A .png or .csv file", true}, display, promise, order}},
+       {{"output", "FILE", "A .png or .csv file", true}, display}},
       {"dump",
        "Write raw 32-bit samples: thread fastest, then draw, then launch",
        run_dump,
@@ -43,11 +48,7 @@ const std::vector<Command>& commands() {
        run_check,
        Takes::settings,
        {data},
-       {json,
-        {"samples", "N", "Go on until this many samples"},
-        {"seconds", "S", "Go on for this long"},
-        promise,
-        order}},
+       {json, {"samples", "N", "Go on until this many samples"}, {"seconds", "S", "Go on for this long"}}},
       {"grade",
        "Grade an exercise, with the exit codes of check",
        run_grade,

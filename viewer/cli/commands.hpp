@@ -28,6 +28,9 @@ struct Command {
 
 const std::vector<Command>& commands();
 
+// How a data file is read. Each sets the parameter of its name.
+const std::vector<Flag>& data_flags();
+
 int run_view(const Invocation& invocation);
 int run_list(const Invocation& invocation);
 int run_render(const Invocation& invocation);

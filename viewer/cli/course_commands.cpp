@@ -43,8 +43,11 @@ int run_grade(const Invocation& invocation) {
   const Kernel kernel = load_kernel(own_file ? invocation.second_target : exercise_copy(lesson).string());
   if (!invocation.guarded) throw NeedsGuard{kernel.name};
 
-  const Grade grade =
-      grade_kernel(*lesson.exercise_step()->exercise, kernel, choose_backend(invocation.backend()));
+  const Grade grade = [&] {
+    ProgressBar bar;
+    return grade_kernel(*lesson.exercise_step()->exercise, kernel, choose_backend(invocation.backend()),
+                        [&](double done) { bar.show(done, "grading"); });
+  }();
   if (grade.passed() && !own_file) {
     ProgressFile progress;
     progress.update([&](Progress& saved) { saved.solved.insert(lesson.id); });

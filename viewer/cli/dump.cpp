@@ -7,11 +7,17 @@
 
 #include "base/error.hpp"
 #include "cli/commands.hpp"
-#include "engine/npy.hpp"
+#include "engine/data/npy.hpp"
 #include "engine/program.hpp"
 
 namespace rngscope {
 namespace {
+
+struct ReaderHasEnough {};
+
+ItemType item_type(const Distribution& promised) {
+  return {.kind = promised.continuous() ? 'f' : promised.lowest() < 0 ? 'i' : 'u'};
+}
 
 // Fills one piece while the last is being written.
 class Pipeline {
@@ -57,6 +63,7 @@ class Pipeline {
 
 int run_dump(const Invocation& invocation) {
   const Subject subject = read_subject(invocation);
+  if (subject.kernel.is_data) throw Error("dump runs a kernel, and {} holds data", subject.kernel.name);
   const RunSettings& run = subject.scene.run;
   const std::uint64_t launches = invocation.has("launches")
                                      ? subject.scene.launches
@@ -76,14 +83,21 @@ int run_dump(const Invocation& invocation) {
   const auto sampler = start_sampler(program, run);
   if (!sampler->caveat().empty()) fmt::print(stderr, "note: {}\n", sampler->caveat());
   if (ending_of(path) == ".npy")
-    file->write(npy_header(program.signature().promise, launches, run.draws, run.threads));
-  Pipeline pipeline([&](std::string_view bytes) { file ? file->write(bytes) : invocation.print(bytes); });
-  for (std::uint64_t launch = 0; launches == 0 || launch < launches; ++launch) {
-    sampler->advance();
-    sampler->finish();
-    pipeline.add(sampler->samples());
+    file->write(npy_header(item_type(program.promise(run).distribution), launches, run.draws, run.threads));
+  Pipeline pipeline([&](std::string_view bytes) {
+    if (file) return file->write(bytes);
+    if (!invocation.print(bytes)) throw ReaderHasEnough();
+  });
+  try {
+    for (std::uint64_t launch = 0; launches == 0 || launch < launches; ++launch) {
+      sampler->advance();
+      sampler->finish();
+      pipeline.add(sampler->samples());
+    }
+    pipeline.finish();
+  } catch (const ReaderHasEnough&) {
+    return 0;
   }
-  pipeline.finish();
   if (file) file->commit();
   return 0;
 }

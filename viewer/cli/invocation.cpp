@@ -10,25 +10,34 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cli/commands.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
 
 namespace rngscope {
 namespace {
 
-void apply_array_flags(const Invocation& invocation, Subject& subject) {
-  std::map<std::string, std::string>& chosen = subject.scene.run.parameters;
-  for (const char* name : {"promise", "order"}) {
-    if (!invocation.has(name)) continue;
-    if (!subject.kernel.is_array) throw Error("--{} is for .npy arrays; a kernel says this itself", name);
-    chosen[name] = invocation.value(name);
+// Comes before the other settings, since --threads, --draws and --launches take a part of the file.
+void apply_data_flags(const Invocation& invocation, Subject& subject) {
+  Scene& scene = subject.scene;
+  bool read_differently = invocation.has("set") || invocation.has("promise") || invocation.has("range");
+  for (const Flag& flag : data_flags()) {
+    if (!invocation.has(flag.name)) continue;
+    if (!subject.kernel.is_data) throw Error("--{} is for data files; a kernel says this itself", flag.name);
+    if (subject.kernel.parameter(flag.name) == nullptr)
+      throw Error("--{} does not apply to the format of {}", flag.name, subject.kernel.name);
+    scene.run.parameters[flag.name] = invocation.value(flag.name);
+    read_differently = true;
   }
-  if (!subject.kernel.is_array || is_scene_file(invocation.target)) return;
-  if (invocation.has("range")) chosen.try_emplace("promise", "integers");
-  if (chosen.contains("promise") && chosen["promise"] == "integers" && !invocation.has("range")) {
-    throw Error("--promise integers needs --range N, for values from 0 to N - 1");
-  }
-  fit_to_array(subject.scene, subject.kernel);
+  if (!subject.kernel.is_data) return;
+  take_promise_from_parameters(scene);
+  if (invocation.has("promise")) scene_setting("promise").set(scene, invocation.value("promise"));
+  if (is_scene_file(invocation.target)) return;
+  if (invocation.has("range") && scene.run.promise.empty()) scene.run.promise = "integers";
+  if (scene.run.promise == "integers" && !invocation.has("range"))
+    throw Error(
+        "--promise integers needs --range N, for values from 0 to N - 1, or ends, as in integers(1,6)");
+  if (read_differently) fit_to_data(scene, subject.kernel);
 }
 
 void require_other_than_input(const Path& output, const Invocation& invocation, const Kernel& kernel) {
@@ -60,8 +69,10 @@ DisplayChoice Invocation::display() const {
       find_name("display", value("display", "auto"), std::array<std::string, 3>{"auto", "interop", "copy"}));
 }
 
-void Invocation::print(std::string_view text) const {
-  if (!write_all(output, text)) throw Error("cannot write to standard output: {}", std::strerror(errno));
+bool Invocation::print(std::string_view text) const {
+  if (write_all(output, text)) return true;
+  if (errno != EPIPE) throw Error("cannot write to standard output: {}", std::strerror(errno));
+  return false;
 }
 
 Subject read_subject(const Invocation& invocation) {
@@ -75,7 +86,7 @@ Subject read_subject(const Invocation& invocation) {
   if (invocation.has("set")) {
     for (const std::string& assignment : invocation.flags.at("set")) set_parameter(scene, assignment);
   }
-  apply_array_flags(invocation, subject);
+  apply_data_flags(invocation, subject);
   for (const Setting<Scene>& setting : scene_settings()) {
     if (invocation.has(setting.name)) setting.set(scene, invocation.value(setting.name));
   }

@@ -30,7 +30,8 @@ struct Invocation {
   BackendChoice backend() const;
   DisplayChoice display() const;
 
-  void print(std::string_view text) const;
+  // Returns false if nobody reads any more, which must not change a command's exit code.
+  bool print(std::string_view text) const;
 };
 
 // Returns nothing after it has shown help or the version.

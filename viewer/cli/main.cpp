@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstdio>
 
 #include "cli/commands.hpp"
@@ -34,6 +35,7 @@ int run_guarded(const Invocation& invocation, const std::string& kernel_name) {
 }
 
 int run(std::vector<std::string> words) {
+  std::signal(SIGPIPE, SIG_IGN);  // See Invocation::print.
   prepare_gpu_environment();
   const bool guarded = !words.empty() && words.front() == guarded_flag;
   if (guarded) words.erase(words.begin());

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <string_view>
 
 namespace rngscope {
 
-// Draws on standard error when that is a terminal, and cleans up after itself.
+// Draws on standard error when that is a terminal, and cleans up after itself. Any thread may show it.
 class ProgressBar {
  public:
   ProgressBar() = default;
@@ -27,7 +28,7 @@ class ProgressBar {
   }
 
  private:
-  bool drawn_ = false;
+  std::atomic<bool> drawn_ = false;
 };
 
 }  // namespace rngscope

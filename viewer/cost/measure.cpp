@@ -14,26 +14,6 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-class GpuEvent {
- public:
-  GpuEvent() {
-    check(cudaEventCreate(&event_));
-    check(cudaEventRecord(event_, gpu_stream()));
-  }
-  GpuEvent(const GpuEvent&) = delete;
-  GpuEvent& operator=(const GpuEvent&) = delete;
-  ~GpuEvent() { cudaEventDestroy(event_); }
-
-  double seconds_after(const GpuEvent& earlier) const {
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, earlier.event_, event_));
-    return milliseconds / 1000.0;
-  }
-
- private:
-  cudaEvent_t event_ = nullptr;
-};
-
 double time_once(Backend backend, const std::function<void()>& work, const std::function<void()>& finish) {
   if (backend == Backend::cpu) {
     const Clock::time_point start = Clock::now();
@@ -41,11 +21,7 @@ double time_once(Backend backend, const std::function<void()>& work, const std::
     finish();
     return seconds_since(start);
   }
-  const GpuEvent before;
-  work();
-  const GpuEvent after;
-  finish();
-  return after.seconds_after(before);
+  return gpu_seconds(work, finish);
 }
 
 }  // namespace

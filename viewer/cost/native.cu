@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "cost/native.hpp"
 #include "engine/buffer.hpp"
+#include "engine/cuda/launch_slicer.hpp"
 #include "engine/gpu.hpp"
 
 namespace rngscope {
@@ -22,8 +23,8 @@ __global__ void draw_mtgp32(curandStateMtgp32* states, unsigned* out, unsigned d
 }
 
 template <class State>
-__global__ void plain_init(State* states) {
-  const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
+__global__ void plain_init(State* states, unsigned first) {
+  const unsigned id = first + blockIdx.x * blockDim.x + threadIdx.x;
   curand_init(seed, id, 0, &states[id]);
 }
 
@@ -41,10 +42,16 @@ template <class State>
 Cost time_gpu_init(std::uint32_t count, bool fast) {
   require_memory(Backend::cuda, sizeof(State) * count);
   const Buffer<State> states(Backend::cuda, count);
-  return {.setup = time_on_gpu([&] {
-            if (fast) return check(fast_curand_init(states.data(), count, seed, 0, 0, gpu_stream()));
-            plain_init<<<count / block, block, 0, gpu_stream()>>>(states.data());
-          }),
+  const auto init_blocks = [&](unsigned first_block, unsigned end_block) {
+    const unsigned first = first_block * block;
+    const unsigned blocks = end_block - first_block;
+    if (fast)
+      return check(
+          fast_curand_init(states.data() + first, std::size_t{blocks} * block, seed, first, 0, gpu_stream()));
+    plain_init<<<blocks, block, 0, gpu_stream()>>>(states.data(), first);
+  };
+  LaunchSlicer slicer;
+  return {.setup = time_on_gpu([&] { slicer.launch(count / block, block, init_blocks); }),
           .state_bytes = sizeof(State)};
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cost/native.hpp"
 #include "cost/study.hpp"
+#include "engine/cuda/launch_slicer.hpp"
 #include "engine/gpu.hpp"
 #include "scene/scene_file.hpp"
 #include "verdict/check.hpp"
@@ -149,6 +150,7 @@ class Planner {
     one.settings = default_scene(one.kernel).run;
     one.settings.threads = threads;
     one.settings.draws = draws;
+    one.settings.automatic = true;
     return one;
   }
 
@@ -157,6 +159,7 @@ class Planner {
     const std::uint32_t block = std::max(settings_.block, 1U);
     one.settings.threads = (threads + block - 1) / block * block;
     one.settings.draws = draws;
+    one.settings.automatic = true;
     return one;
   }
 
@@ -202,13 +205,20 @@ void run_study(const StudyInfo& study, const Kernel& subject, const RunSettings&
                              &Planner::generators, &Planner::verdicts, &Planner::fast_init};
   const std::vector<Task> tasks =
       (Planner(subject, settings, backend).*plans[&study - study_catalogue().data()])();
-  for (std::size_t at = 0; at < tasks.size(); ++at) {
-    CostRow row = tasks[at]();
-    row.study = study.name;
-    row.device = describe(backend);
-    row.progress = static_cast<double>(at + 1) / static_cast<double>(tasks.size());
-    on_row(row);
+  double measured = 0;
+  std::string left_out;
+  for (const Task& task : tasks) {
+    try {
+      CostRow row = task();
+      row.study = study.name;
+      row.device = describe(backend);
+      row.progress = ++measured / static_cast<double>(tasks.size());
+      on_row(row);
+    } catch (const LaunchTooLong& error) {
+      left_out = error.what();
+    }
   }
+  if (!left_out.empty()) throw Error("some rows were left out, since {}", left_out);
 }
 
 }  // namespace rngscope

@@ -12,9 +12,11 @@ namespace {
 
 std::vector<std::string> settings_flags(const Session& session) {
   const RunSettings& run = session.scene().run;
-  std::vector<std::string> flags{"--backend",   flag_name(session.backend()),
-                                 "--generator", std::string(generator_names[std::size_t(run.generator)]),
-                                 "--range",     std::to_string(run.range)};
+  std::vector<std::string> flags{"--backend",    flag_name(session.backend()),
+                                 "--generator",  std::string(generator_names[std::size_t(run.generator)]),
+                                 "--range",      std::to_string(run.range),
+                                 "--dimensions", std::to_string(run.dimensions)};
+  if (!run.promise.empty()) flags.insert(flags.end(), {"--promise", run.promise});
   for (const auto& [name, value] : run.parameters)
     flags.insert(flags.end(), {"--set", fmt::format("{}={}", name, value)});
   return flags;
@@ -36,7 +38,7 @@ void CostMeter::start(const Session& session, const std::string& study) {
   std::vector<std::string> command = settings_flags(session);
   command.insert(command.begin(), {"bench", "--json", "--study", study});
   try {
-    if (kernel.is_array) throw Error("an array has no cost to measure; pick a kernel");
+    if (kernel.is_data) throw Error("a data file has no cost to measure; pick a kernel");
     std::string address = session.scene().kernel;
     if (session.document().edited()) {
       if (!own_headers(kernel).empty())

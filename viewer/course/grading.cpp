@@ -16,6 +16,7 @@ std::vector<std::uint32_t> first_launches(const Program& program, RunSettings se
   constexpr std::uint32_t samples = 12288;
   settings.threads = threads;
   settings.block = block;
+  settings.automatic = true;
   settings.draws = samples / threads;
   const auto sampler = start_sampler(program, settings);
   std::vector<std::uint32_t> words(std::size_t{2} * samples);
@@ -27,12 +28,16 @@ std::vector<std::uint32_t> first_launches(const Program& program, RunSettings se
   return words;
 }
 
-Grade judge(const Exercise& exercise, const Kernel& kernel, const RunSettings& settings, Backend backend) {
+Grade judge(const Exercise& exercise, const Kernel& kernel, const CheckOptions& options, Backend backend) {
+  const RunSettings& settings = options.settings;
   const Program program(kernel, settings.generator, backend);
   const Signature signature = program.signature();
-  if (signature.promise != exercise.promise) {
-    return {"promise", fmt::format("The kernel promises {}.", output_names[std::size_t(signature.promise)]),
-            fmt::format("Keep `out` as {}: that is the task.", output_names[std::size_t(exercise.promise)])};
+  const Distribution wanted = parse_distribution(exercise.promise, settings.range);
+  const OutputType output = output_for(wanted);
+  if (usual_distribution(output, settings.range) == wanted ? signature.output != output
+                                                           : !can_hold(signature.output, wanted)) {
+    return {"promise", fmt::format("The kernel promises {}.", name_of(signature.output)),
+            fmt::format("Keep `out` as {}: that is the task.", name_of(output))};
   }
   if (exercise.max_state_bytes && signature.state_bytes > *exercise.max_state_bytes) {
     return {
@@ -40,8 +45,7 @@ Grade judge(const Exercise& exercise, const Kernel& kernel, const RunSettings& s
         fmt::format("The kernel keeps {} of state for each thread.", counted(signature.state_bytes, "byte")),
         fmt::format("The task allows {}.", counted(*exercise.max_state_bytes, "byte"))};
   }
-  if (const Verdict verdict = check_source(program, {.settings = settings, .timed = false});
-      verdict.flawed()) {
+  if (const Verdict verdict = check_source(program, options); verdict.flawed()) {
     const Finding& first = verdict.findings.front();
     return {first.id, first.summary, first.fix};
   }
@@ -55,14 +59,22 @@ Grade judge(const Exercise& exercise, const Kernel& kernel, const RunSettings& s
 
 }  // namespace
 
-Grade grade_kernel(const Exercise& exercise, const Kernel& kernel, Backend backend) {
+Grade grade_kernel(const Exercise& exercise, Kernel kernel, Backend backend,
+                   const std::function<void(double)>& on_progress) {
+  if (kernel.is_data) throw Error("an exercise is graded on a kernel, and {} holds data", kernel.name);
+  kernel.graded = true;
   for (const Scene& scene : exercise.cases) {
     RunSettings settings = scene.run;
     std::erase_if(settings.parameters,
                   [&](const auto& chosen) { return kernel.parameter(chosen.first) == nullptr; });
-    Grade grade = judge(exercise, kernel, settings, backend);
+    settings.promise = exercise.promise;
+    const auto report = [&](double done) {
+      on_progress((static_cast<double>(&scene - exercise.cases.data()) + done) /
+                  static_cast<double>(exercise.cases.size()));
+    };
+    Grade grade = judge(exercise, kernel, {.settings = settings, .on_progress = report}, backend);
     if (grade.passed()) continue;
-    if (exercise.promise == Promise::integers)
+    if (exercise.promise == "integers")
       grade.seen += fmt::format(" The range was {}.", with_commas(settings.range));
     if (const auto message = exercise.messages.find(grade.failed_on); message != exercise.messages.end())
       grade.advice = message->second;

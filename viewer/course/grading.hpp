@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "course/lesson.hpp"
@@ -15,8 +16,10 @@ struct Grade {
   bool passed() const { return failed_on.empty(); }
 };
 
-// Runs the kernel. Nothing here depends on a timing.
-Grade grade_kernel(const Exercise& exercise, const Kernel& kernel, Backend backend);
+// Runs the kernel, which may include nothing from outside its own folder. Nothing here depends on a timing.
+Grade grade_kernel(
+    const Exercise& exercise, Kernel kernel, Backend backend,
+    const std::function<void(double)>& on_progress = [](double) {});
 
 // The learner's own copy of a lesson's exercise, which is made on first use.
 Path exercise_copy(const Lesson& lesson);

@@ -48,7 +48,7 @@ struct WrongFix {
 struct Exercise {
   std::vector<Line> hints;
   std::vector<Scene> cases;  // The check must find no flaw with each one's settings.
-  Promise promise = Promise::uniform;
+  std::string promise;       // As parse_distribution reads it.
   std::optional<std::uint64_t> max_state_bytes;
   bool any_shape = false;                       // The samples must not depend on the launch's shape.
   std::map<std::string, std::string> messages;  // What to say for each finding or requirement.

@@ -17,8 +17,7 @@ std::vector<std::shared_ptr<const Figure>> final_figures(const Scene& scene, Bac
 }
 
 Verdict scene_verdict(const Scene& scene, Backend backend) {
-  return check_source(*open_source(load_kernel(scene.kernel), scene.run, backend),
-                      {.settings = scene.run, .timed = false});
+  return check_source(*open_source(load_kernel(scene.kernel), scene.run, backend), {.settings = scene.run});
 }
 
 }  // namespace rngscope

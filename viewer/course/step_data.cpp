@@ -4,15 +4,16 @@
 
 #include "base/text.hpp"
 #include "cost/study.hpp"
+#include "promise/promise.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
 
 namespace rngscope {
 namespace {
 
-const std::vector<std::string> finding_names{"unwritten",  "out-of-range", "shared-stream", "replay",
-                                             "overlap",    "correlated",   "biased",        "weak-bits",
-                                             "duplicates", "too-even",     "none"};
+const std::vector<std::string> finding_names{"unwritten", "out-of-range", "uninitialised", "shared-stream",
+                                             "replay",    "overlap",      "correlated",    "biased",
+                                             "weak-bits", "duplicates",   "too-even",      "none"};
 
 std::vector<std::string> failure_names() {
   std::vector<std::string> names(finding_names.begin(), finding_names.end() - 1);
@@ -89,9 +90,13 @@ Exercise read_exercise(const Fields& fields, const Lesson& lesson, const Step& s
   if (!std::filesystem::exists(lesson.solution_file()))
     fields.fail("", "an exercise needs a solution.cu beside it");
   if (lesson.exercise_step() != nullptr) fields.fail("", "a lesson has at most one exercise");
-  Exercise exercise{
-      .promise = static_cast<Promise>(fields.choice("promise", {promise_names.begin(), promise_names.end()})),
-      .any_shape = fields.flag("any_shape")};
+  Exercise exercise{.promise = std::string(trim(fields.text("promise"))),
+                    .any_shape = fields.flag("any_shape")};
+  try {
+    parse_distribution(exercise.promise, step.scene.run.range);
+  } catch (const Error& error) {
+    fields.fail("promise", error.what());
+  }
   std::ranges::transform(fields.texts("hints"), std::back_inserter(exercise.hints), parse_inline);
   for (const Fields& changes : fields.tables("cases"))
     exercise.cases.push_back(read_scene_over(changes, step.scene, lesson));

@@ -44,7 +44,6 @@ std::string Tutor::code_digest() const {
 
 void Tutor::go_to(Position position) {
   position_ = position;
-  disposal_.take(grader_);
   grade_.reset();
   game_.reset();
   class_answer_.reset();
@@ -105,6 +104,8 @@ void Tutor::follow(const std::string& link) {
 }
 
 void Tutor::forget_progress() {
+  disposal_.take(grader_);
+  grade_.reset();
   progress_.update([](Progress& progress) { progress = {.agreed = progress.agreed}; });
   position_ = {};
 }
@@ -166,6 +167,7 @@ void Tutor::grade() {
     grade_.reset();
     const std::vector<std::string> command{"grade", "--json",    "--backend", flag_name(session_.backend()),
                                            "--",    lesson().id, copy};
+    graded_lesson_ = lesson().id;
     grader_ = std::make_unique<BackgroundCommand>(command, wake_window_);
   });
 }
@@ -236,7 +238,8 @@ bool Tutor::update() {
       report.is_object()
           ? Grade{report.value("failed_on", ""), report.value("seen", ""), report.value("advice", "")}
           : Grade{"error", "The kernel could not be run.", std::string(split(trim(output.err), '\n').back())};
-  if (grade_->passed()) progress_.update([&](Progress& progress) { progress.solved.insert(lesson().id); });
+  if (grade_->passed()) progress_.update([&](Progress& progress) { progress.solved.insert(graded_lesson_); });
+  if (graded_lesson_ != lesson().id) grade_.reset();
   return true;
 }
 

@@ -59,7 +59,7 @@ class Tutor {
   void agree();
 
   void grade();
-  bool grading() const { return grader_ != nullptr; }
+  bool grading() const { return grader_ && graded_lesson_ == lesson().id; }
   const std::optional<Grade>& last_grade() const { return grade_; }
   bool solved() const { return progress().solved.contains(lesson().id); }
   void replace_exercise_with(const Path& file);
@@ -92,6 +92,7 @@ class Tutor {
   std::map<Path, std::string> unagreed_code_;
   Disposal disposal_;
   std::unique_ptr<BackgroundCommand> grader_;
+  std::string graded_lesson_;  // The learner may move on while it is graded.
   std::optional<Grade> grade_;
   std::optional<MysteryGame> game_;
   std::mt19937_64 shuffler_{std::random_device()()};

@@ -39,6 +39,7 @@ class Window {
   struct {
     int x, y, width, height;
   } windowed_{};
+  bool full_screen_ = false;
 };
 
 // An OpenGL 3.3 context that needs no display, for drawing Offscreen.

@@ -5,6 +5,7 @@
 #include <cuda_gl_interop.h>
 
 #include <array>
+#include <filesystem>
 
 #include "base/error.hpp"
 #include "display/context.hpp"
@@ -14,6 +15,8 @@
 namespace rngscope {
 namespace {
 
+constexpr std::string_view wsl_gpu_device = "/dev/dxg";
+
 // No capability flag can be trusted (WSL2, hybrid laptops, remote X), so this sends one real figure.
 std::string interop_obstacle() {
   unsigned count = 0;
@@ -21,6 +24,8 @@ std::string interop_obstacle() {
   if (cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll) != cudaSuccess ||
       count == 0 || devices[0] != 0) {
     cudaGetLastError();
+    if (std::filesystem::exists(wsl_gpu_device))
+      return "WSL2 does not share OpenGL objects with CUDA; nothing needs to be set";
     return fmt::format(
         "OpenGL runs on {}, not on the CUDA device; on a laptop with two GPUs, set "
         "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia",
@@ -35,8 +40,7 @@ std::string interop_obstacle() {
     Uploader(DisplayPath::interop).upload({{{&trial, &layers}}});
     return {};
   } catch (const Error& error) {
-    return fmt::format("the driver does not share OpenGL objects with CUDA, as under WSL2 ({})",
-                       error.what());
+    return fmt::format("the driver does not share OpenGL objects with CUDA ({})", error.what());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/folders.hpp"
@@ -17,11 +18,20 @@ std::string last_glfw_error() {
   return description != nullptr ? description : "no reason given";
 }
 
+bool on_wayland() { return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND; }
+
 Window::Size suitable_size() {
   GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
   if (monitor == nullptr) return {1280, 720};
   Window::Size area;
   glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &area.width, &area.height);
+  if (on_wayland()) {
+    // There the work area is in the monitor's pixels, but a window's size is in scaled ones.
+    float scale = 1;
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    area = {static_cast<int>(static_cast<float>(area.width) / scale),
+            static_cast<int>(static_cast<float>(area.height) / scale)};
+  }
   return {std::max(area.width * 9 / 10, std::min(area.width, 1280)),
           std::max(area.height * 9 / 10, std::min(area.height, 720))};
 }
@@ -84,16 +94,21 @@ float Window::scale() const {
 }
 
 void Window::set_full_screen(bool full) {
-  if (full == (glfwGetWindowMonitor(window_) != nullptr)) return;
-  if (!full) {
+  if (std::exchange(full_screen_, full) == full) return;
+  if (!full && glfwGetWindowMonitor(window_) != nullptr) {
     return glfwSetWindowMonitor(window_, nullptr, windowed_.x, windowed_.y, windowed_.width, windowed_.height,
                                 GLFW_DONT_CARE);
+  }
+  int count = 0;
+  GLFWmonitor** const monitors = glfwGetMonitors(&count);
+  if (!full || (on_wayland() && count > 1)) {
+    // Wayland does not say which monitor a window is on, but a maximised window stays on its own.
+    glfwSetWindowAttrib(window_, GLFW_DECORATED, full ? GLFW_FALSE : GLFW_TRUE);
+    return full ? glfwMaximizeWindow(window_) : glfwRestoreWindow(window_);
   }
   glfwGetWindowPos(window_, &windowed_.x, &windowed_.y);
   glfwGetWindowSize(window_, &windowed_.width, &windowed_.height);
   // The monitor that the window is on, which in a classroom is the projector.
-  int count = 0;
-  GLFWmonitor** const monitors = glfwGetMonitors(&count);
   GLFWmonitor* chosen = glfwGetPrimaryMonitor();
   for (int at = 0; at < count; ++at) {
     int x = 0;

@@ -16,6 +16,7 @@ struct CompileJob {
 struct Compiled {
   std::string module;  // Empty on failure.
   std::string log;
+  std::string host_call;  // Or what the kernel calls that it may not: see first_host_call.
 };
 
 }  // namespace rngscope

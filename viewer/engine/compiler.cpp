@@ -6,12 +6,13 @@
 #include "base/digest.hpp"
 #include "base/folders.hpp"
 #include "base/process.hpp"
+#include "engine/cpu/host_compiler.hpp"
+#include "engine/cuda/nvrtc_compiler.hpp"
+#include "engine/cuda/ptx_checks.hpp"
 #include "engine/diagnostics.hpp"
-#include "engine/host_compiler.hpp"
+#include "engine/include_rules.hpp"
 #include "engine/module.hpp"
 #include "engine/module_text.hpp"
-#include "engine/nvrtc_compiler.hpp"
-#include "engine/ptx_checks.hpp"
 #include "engine/toolchain.hpp"
 
 namespace rngscope {
@@ -53,10 +54,11 @@ Path scratch_folder() {
 }  // namespace
 
 Path compiled_module(const Kernel& kernel, Generator generator, Target target) {
-  if (kernel.is_array) throw Error("{} holds numbers and no kernel; use check, view or render", kernel.name);
+  if (kernel.is_data) throw Error("{} holds numbers and no kernel; use check, view or render", kernel.name);
+  if (kernel.graded) require_local_includes(kernel);
   const std::string text = module_text(kernel, generator);
   const Path own_folder = kernel.file.parent_path();
-  std::string inputs = toolchain_digest() + text;
+  std::string inputs = toolchain_digest() + text + (kernel.graded ? "graded" : "");
   for (const auto& [file, content] : own_headers(kernel)) inputs += content;
   constexpr std::array endings{".so", ".lockstep.so", ".ptx", ".checked.ptx"};
   const std::string name = digest(inputs) + endings[std::size_t(target)];
@@ -69,11 +71,20 @@ Path compiled_module(const Kernel& kernel, Generator generator, Target target) {
   if (!missing) return cached;
 
   const CompileJob job{text, own_folder, scratch_folder(), toolchain_digest()};
-  const Compiled result =
-      target == Target::cuda_checked
-          ? Compiled{.module = add_checks(read_module(compiled_module(kernel, generator, Target::cuda)))}
-      : target == Target::cuda ? compile_with_nvrtc(job)
-                               : compile_on_host(job, target == Target::cpu_lockstep);
+  Compiled result;
+  const auto compile = [&] {
+    result = target == Target::cuda ? compile_with_nvrtc(job)
+                                    : compile_on_host(job, target == Target::cpu_lockstep);
+  };
+  if (target == Target::cuda_checked) {
+    result.module = add_checks(read_module(compiled_module(kernel, generator, Target::cuda)));
+  } else if (kernel.graded) {
+    with_local_files_only(kernel, job.scratch, compile);
+  } else {
+    compile();
+  }
+  if (!result.host_call.empty())
+    throw KernelError(kernel.name, {explain_host_call(result.host_call, kernel)});
   if (result.module.empty()) {
     const Backend backend = target == Target::cuda ? Backend::cuda : Backend::cpu;
     throw KernelError(kernel.name, read_compiler_log(result.log, kernel, backend));
@@ -84,12 +95,13 @@ Path compiled_module(const Kernel& kernel, Generator generator, Target target) {
   return cached;
 }
 
-Path assembled_module(const Path& ptx, int architecture) {
-  Path cached = cache_folder() / "modules" / fmt::format("{}.{}.cubin", ptx.stem().string(), architecture);
+Path assembled_module(const std::string& ptx, int architecture) {
+  Path cached = cache_folder() / "modules" / fmt::format("{}.{}.cubin", digest(ptx), architecture);
   if (fs::exists(cached)) return cached;
   const TemporaryFolder work(scratch_folder());
-  const Finished finished = run_program(
-      {toolchain().ptxas, fmt::format("-arch=sm_{}", architecture), ptx, "-o", work.path() / "module.cubin"});
+  write_file(work.path() / "module.ptx", ptx, false);
+  const Finished finished = run_program({toolchain().ptxas, fmt::format("-arch=sm_{}", architecture),
+                                         work.path() / "module.ptx", "-o", work.path() / "module.cubin"});
   if (finished.status != 0) throw Error("the kernel cannot be assembled for this GPU: {}", finished.output);
   fs::create_directories(cached.parent_path());
   fs::rename(work.path() / "module.cubin", cached);

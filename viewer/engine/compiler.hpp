@@ -17,8 +17,8 @@ enum class Target : std::uint8_t {
 // a new one. Throws KernelError when the kernel does not compile.
 Path compiled_module(const Kernel& kernel, Generator generator, Target target);
 
-// The same module as machine code for one GPU architecture.
-Path assembled_module(const Path& ptx, int architecture);
+// The file that holds this PTX as machine code for one GPU architecture.
+Path assembled_module(const std::string& ptx, int architecture);
 
 // Makes compiled_module keep new modules with the build's own, instead of in the user's cache.
 void keep_modules_with_resources();

@@ -26,7 +26,16 @@ class KernelError : public Error {
   std::vector<Diagnostic> diagnostics_;
 };
 
-// Boils a log from g++ or NVRTC down to what concerns the kernel's author. Never empty.
+// Follows "thread 3 of generate", or "this line".
+inline constexpr std::string_view wide_shift_text =
+    "shifts by a constant that is negative or at least the type's width, for which CUDA's compiler makes up "
+    "any "
+    "value; test for that count, or shift a wider type";
+
+// For what first_host_call found.
+Diagnostic explain_host_call(const std::string& function, const Kernel& kernel);
+
+// Boils a log from Clang or NVRTC down to what concerns the kernel's author. Never empty.
 std::vector<Diagnostic> read_compiler_log(std::string_view log, const Kernel& kernel, Backend backend);
 
 }  // namespace rngscope

@@ -79,6 +79,27 @@ GpuSearch search() {
   return result;
 }
 
+class GpuEvent {
+ public:
+  GpuEvent() {
+    check(cudaEventCreate(&event_));
+    check(cudaEventRecord(event_, gpu_stream()));
+  }
+  GpuEvent(const GpuEvent&) = delete;
+  GpuEvent& operator=(const GpuEvent&) = delete;
+  ~GpuEvent() { cudaEventDestroy(event_); }
+
+  double seconds_after(const GpuEvent& earlier) const {
+    float milliseconds = 0;
+    check(cudaEventSynchronize(event_));
+    check(cudaEventElapsedTime(&milliseconds, earlier.event_, event_));
+    return milliseconds / 1000.0;
+  }
+
+ private:
+  cudaEvent_t event_ = nullptr;
+};
+
 }  // namespace
 
 void prepare_gpu_environment() {
@@ -147,12 +168,24 @@ void check(cudaError_t status, std::source_location where) {
       throw Error(
           "the kernel crashed on the GPU: it used a wild pointer or too much stack; "
           "the CPU back end can name the line");
+    case cudaErrorLaunchTimeout:
+      throw Error(
+          "the system stopped a launch that held the display's GPU for too long; use fewer draws, or "
+          "--backend cpu");
     case cudaErrorMemoryAllocation:
       throw Error("the GPU is out of memory; close other programs, or use fewer threads or draws");
     default:
       throw Error("CUDA failed: {} ({}:{}); --backend cpu avoids the GPU", cudaGetErrorString(status),
                   Path(where.file_name()).filename().string(), where.line());
   }
+}
+
+double gpu_seconds(const std::function<void()>& queue_work, const std::function<void()>& wait) {
+  const GpuEvent before;
+  queue_work();
+  const GpuEvent after;
+  wait();
+  return after.seconds_after(before);
 }
 
 void synchronise(Backend backend) {

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <source_location>
 #include <string>
@@ -59,5 +60,9 @@ inline const char* flag_name(Backend backend) { return backend == Backend::cuda 
 
 // Waits for the calling thread's queued work.
 void synchronise(Backend backend);
+
+// Waits for what `queue_work` puts on the calling thread's stream, and gives the time that it took there.
+// `wait` is for a caller that must wait in its own way, such as under the watchdog.
+double gpu_seconds(const std::function<void()>& queue_work, const std::function<void()>& wait = [] {});
 
 }  // namespace rngscope

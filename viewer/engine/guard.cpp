@@ -5,22 +5,19 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
+#include <ctime>
 #include <exception>
 #include <list>
 #include <mutex>
 #include <thread>
 #include <utility>
-
-#include "base/process.hpp"
-#include "base/text.hpp"
-#include "engine/module_text.hpp"
-#include "engine/toolchain.hpp"
+#include <vector>
 
 namespace rngscope {
 namespace {
@@ -39,6 +36,7 @@ struct alignas(64) Activity {
   pthread_t owner = pthread_self();
 
   std::pair<std::uint64_t, unsigned> seen;
+  double seen_cpu_seconds = 0;
   double stalled_seconds = 0;
 };
 
@@ -72,7 +70,6 @@ void begin(const LoadedCode* code, double patience) {
 }
 
 void record_frames(Incident& incident, const LoadedCode& code, std::uintptr_t program_counter) {
-  std::strncpy(incident.module.data(), code.file.c_str(), incident.module.size() - 1);
   std::size_t kept = 0;
   const auto keep = [&](std::uintptr_t address) {
     if (address >= code.begin && address < code.end && kept < incident.frames.size()) {
@@ -98,12 +95,27 @@ void on_signal(int signal, siginfo_t*, void* context) {
     incident.in_kernel = true;
     incident.phase = own_activity->phase;
     incident.thread = own_activity->thread;
-    record_frames(incident, *code, static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP]);
+    // A breakpoint is reported after its instruction, and a fault at it.
+    record_frames(
+        incident, *code,
+        static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP] - (signal == SIGTRAP ? 1 : 0));
   }
   _exit(2);
 }
 
+double cpu_seconds_of(pthread_t thread) {
+  clockid_t clock = 0;
+  timespec used{};
+  if (pthread_getcpuclockid(thread, &clock) == 0) clock_gettime(clock, &used);
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}
+
 void inspect(Activity& watched, double elapsed) {
+  // A CPU kernel is charged only for the time that it got, so a busy machine cannot make it seem to hang.
+  if (watched.code != nullptr) {
+    const double used = cpu_seconds_of(watched.owner);
+    elapsed = std::min(elapsed, used - std::exchange(watched.seen_cpu_seconds, used));
+  }
   const std::pair now(watched.progress.load(), watched.takes_turns ? 0 : unsigned{watched.thread});
   const double patience = watched.patience;
   watched.stalled_seconds =
@@ -134,32 +146,6 @@ void print_mark(char mark) {
   std::fflush(stdout);
 }
 
-int kernel_line(const Incident& incident) {
-  std::vector<std::string> command{toolchain().addr2line, "--inlines", "--basenames", "--exe",
-                                   incident.module.data()};
-  for (const std::uintptr_t frame : incident.frames) command.push_back(fmt::format("{:#x}", frame));
-  const std::string places = run_program(command).output;
-  for (std::string_view place : split(places, '\n')) {
-    if (!place.starts_with(kernel_file_alias)) continue;
-    place.remove_prefix(kernel_file_alias.size() + 1);
-    if (const auto line = parse_count(place.substr(0, place.find(' ')))) return static_cast<int>(*line);
-  }
-  return 0;
-}
-
-std::string what_happened(const Incident& incident) {
-  if (incident.kind == Incident::Kind::cpu_timeout) {
-    return fmt::format("was still running after {:.1f} s; look for a loop that never ends", incident.seconds);
-  }
-  switch (incident.signal) {
-    case SIGFPE: return "divided by zero";
-    case SIGSEGV:
-    case SIGBUS: return "crashed: it used a wild pointer, an index outside an array or too much stack";
-    case SIGABRT: return "failed an assertion";
-    default: return fmt::format("crashed ({})", strsignal(incident.signal));
-  }
-}
-
 }  // namespace
 
 void guard_process(Incident& incident) {
@@ -183,23 +169,6 @@ bool report_exit_to_parent(std::string_view error) {
   return true;
 }
 
-Diagnostic explain(const Incident& incident) {
-  if (incident.kind == Incident::Kind::gpu_timeout) {
-    return {0,
-            fmt::format("the kernel was still running on the GPU after {:.1f} s; look for a loop that never "
-                        "ends, or use fewer draws",
-                        incident.seconds)};
-  }
-  if (!incident.in_kernel) {
-    return {0,
-            "the kernel damaged memory that is not its own; look for a wild pointer or an index outside an "
-            "array"};
-  }
-  return {kernel_line(incident),
-          fmt::format("thread {} of {} {}", incident.thread,
-                      incident.phase == Phase::setup ? "setup" : "generate", what_happened(incident))};
-}
-
 RunningKernel::RunningKernel(const LoadedCode& code, Phase phase, unsigned draws) {
   activity().phase = phase;
   begin(&code, base_patience_seconds + draws * 1e-6);
@@ -220,8 +189,10 @@ void RunningKernel::note_turn_taking() {
 
 void RunningKernel::note_progress() { own_activity->progress.fetch_add(1, std::memory_order_relaxed); }
 
-Rehearsal::Rehearsal() { print_mark(start_mark); }
-Rehearsal::~Rehearsal() { print_mark(std::uncaught_exceptions() == 0 ? success_mark : failure_mark); }
+HiddenPrinting::HiddenPrinting() { print_mark(start_mark); }
+HiddenPrinting::~HiddenPrinting() {
+  print_mark(std::uncaught_exceptions() == 0 ? success_mark : failure_mark);
+}
 
 AwaitingGpu::AwaitingGpu(double samples) { begin(nullptr, base_patience_seconds + 1 + samples * 1e-9); }
 AwaitingGpu::~AwaitingGpu() { own_activity->patience = 0; }

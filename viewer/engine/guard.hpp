@@ -5,14 +5,10 @@
 #include <rngscope/abi.hpp>
 #include <string_view>
 
-#include "base/files.hpp"
-#include "engine/diagnostics.hpp"
-
 namespace rngscope {
 
-// Where a CPU module's code lies in memory, and the file whose line table describes it.
+// Where a CPU module's code lies in memory.
 struct LoadedCode {
-  Path file;
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
 };
@@ -28,8 +24,7 @@ struct Incident {
   unsigned thread = 0;
   double seconds = 0;
   std::array<std::uintptr_t, 16> frames{};  // Offsets into the module, innermost first; then zeros.
-  std::array<char, 4096> module{};
-  std::array<char, 4096> error{};  // Of an orderly exit.
+  std::array<char, 4096> error{};           // Of an orderly exit.
 };
 
 // From here on, a kernel that crashes or hangs fills in `incident` and ends the process. So does the
@@ -39,9 +34,6 @@ void guard_process(Incident& incident);
 // Tells the parent that the exit code is the command's, and not from a kernel that called exit().
 // The parent shows `error`, if any, after all that the kernel printed. False if the process is not guarded.
 bool report_exit_to_parent(std::string_view error);
-
-// A plain message, with the kernel's line where it can be known.
-Diagnostic explain(const Incident& incident);
 
 // Marks the calling CPU thread as being inside a kernel.
 class RunningKernel {
@@ -61,16 +53,16 @@ class RunningKernel {
 
 // While this lives, what kernels print goes between two marks. The parent shows it only after a
 // failure, since otherwise the real run prints it again.
-class Rehearsal {
+class HiddenPrinting {
  public:
   static constexpr char start_mark = '\x02';
   static constexpr char success_mark = '\x03';
   static constexpr char failure_mark = '\x15';
 
-  Rehearsal();
-  Rehearsal(const Rehearsal&) = delete;
-  Rehearsal& operator=(const Rehearsal&) = delete;
-  ~Rehearsal();
+  HiddenPrinting();
+  HiddenPrinting(const HiddenPrinting&) = delete;
+  HiddenPrinting& operator=(const HiddenPrinting&) = delete;
+  ~HiddenPrinting();
 };
 
 // Marks the calling thread as waiting for a GPU that has `samples` to make.

@@ -11,12 +11,11 @@
 #include "base/folders.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
-#include "engine/array_source.hpp"
+#include "engine/data/data_source.hpp"
 
 namespace rngscope {
 namespace {
 
-constexpr std::size_t max_parameters = 32;
 constexpr std::string_view header_tag = "rngscope";
 
 bool is_identifier(std::string_view name) {
@@ -61,11 +60,13 @@ Parameter parse_parameter(std::string_view name, const toml::node& node) {
 }
 
 void read_header_entry(Kernel& kernel, std::string_view key, const toml::node& value) {
-  find_name("key", key,
-            std::array<std::string, 6>{"title", "summary", "family", "marks", "defaults", "parameters"});
+  find_name(
+      "key", key,
+      std::array<std::string, 7>{"title", "summary", "family", "promise", "marks", "defaults", "parameters"});
   if (key == "title") kernel.title = scalar_text(value, key);
   if (key == "summary") kernel.summary = trim(scalar_text(value, key));
   if (key == "family") kernel.family = scalar_text(value, key);
+  if (key == "promise") parse_distribution(kernel.promise = scalar_text(value, key), RunSettings().range);
   if (key == "marks") kernel.marks = string_list(value, key);
   if ((key == "defaults" || key == "parameters") && !value.is_table()) throw Error("{} must be a table", key);
   if (key != "parameters") return;
@@ -135,6 +136,7 @@ std::vector<Kernel> read_built_in_kernels() {
 }  // namespace
 
 std::uint32_t Parameter::encode(std::string_view text) const {
+  if (free_text) return 0;
   if (!choices.empty()) return static_cast<std::uint32_t>(find_name(name, trim(text), choices));
   const auto value = parse_real(text);
   if (!value || *value < min || *value > max || (!real && *value != std::floor(*value))) {
@@ -203,13 +205,15 @@ const std::vector<Kernel>& built_in_kernels() {
   return kernels;
 }
 
-Kernel sound_kernel(Promise promise) {
-  constexpr std::array names{"correct-bits", "correct", "rejection", "correct-normal"};
-  return load_kernel(names[std::size_t(promise)]);
+std::optional<Kernel> sound_kernel(const Distribution& promised) {
+  if (promised.family == Family::bits) return load_kernel("correct-bits");
+  if (promised.family == Family::integers && promised.lowest() == 0) return load_kernel("rejection");
+  if (promised == unit_uniform()) return load_kernel("correct");
+  return promised == standard_normal() ? std::optional(load_kernel("correct-normal")) : std::nullopt;
 }
 
 bool names_a_file(const std::string& name_or_path) {
-  return name_or_path.find_first_of("./") != std::string::npos;
+  return name_or_path == standard_input_name || name_or_path.find_first_of("./") != std::string::npos;
 }
 
 bool is_marked(std::string_view line, std::span<const std::string> marks) {
@@ -219,9 +223,7 @@ bool is_marked(std::string_view line, std::span<const std::string> marks) {
 
 Kernel load_kernel(const std::string& name_or_path) {
   if (const Path file = name_or_path; names_a_file(name_or_path)) {
-    if (ending_of(file) == ".npy") return describe_array(std::filesystem::absolute(file).lexically_normal());
-    if (ending_of(file) == ".npz")
-      throw Error("{} is an archive of arrays; save one with numpy.save, as a .npy file", file.string());
+    if (holds_data(file)) return describe_data(file);
     std::string text = read_text(file);
     return parse_kernel(file.filename(), std::filesystem::absolute(file).lexically_normal(), std::move(text));
   }

@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "base/text.hpp"
+#include "engine/kernel_words.hpp"
 
 namespace rngscope {
 namespace {
@@ -19,6 +20,31 @@ bool includes_standard_header(std::string_view line) {
       R"(cuda\.h|cuda_runtime(_api)?\.h|device_launch_parameters\.h)[>"]\s*(//.*)?|\s*#\s*include\s*<\w+>\s*(//.*)?)");
   return line.size() < 200 && line.find("include") != std::string_view::npos &&
          std::regex_match(line.begin(), line.end(), supplied);
+}
+
+// On the CPU the C library declares these, and a GPU has none of them. So a kernel may use the names for
+// its own things, and must not reach the library's.
+std::string rename_library_names(const KernelWords& words) {
+  static const std::vector<std::string_view> names = split(
+      "rand srand rand_r random srandom initstate setstate drand48 erand48 lrand48 nrand48 mrand48 jrand48 "
+      "srand48 "
+      "seed48 time difftime mktime div exit abort system getenv remove rename qsort bsearch select gamma "
+      "finite "
+      "significand drem scalb ffs ffsl getline",
+      ' ');
+  std::string text;
+  for (const std::string_view name : names) {
+    if (words.contains(std::string(name))) text += fmt::format("#define {0} {1}{0}\n", name, renamed_prefix);
+  }
+  return text.empty() ? text : "#ifndef __CUDACC__\n" + text + "#endif\n";
+}
+
+std::string rename_xorwow_states(const KernelWords& words) {
+  std::string text;
+  for (const char* name : {"curandState", "curandState_t", "curandStateXORWOW", "curandStateXORWOW_t"}) {
+    if (words.contains(name)) text += fmt::format("#define {} curandStatePhilox4_32_10\n", name);
+  }
+  return text;
 }
 
 }  // namespace
@@ -41,7 +67,8 @@ std::string module_preamble(const Kernel& kernel, Generator generator) {
   std::string text =
       "#include <rngscope/prologue.cuh>\nstruct PrologueEnds;\n" + kernel_declarations(kernel, generator);
   if (!kernel.parameters.empty()) text += "RNGSCOPE_EXPORTED_CONSTANT(Parameters parameters);\n";
-  return text;
+  const KernelWords words(kernel);
+  return text + rename_library_names(words) + (kernel.philox_for_xorwow ? rename_xorwow_states(words) : "");
 }
 
 std::string module_text(const Kernel& kernel, Generator generator) {

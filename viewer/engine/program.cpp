@@ -1,194 +1,172 @@
 #include "engine/program.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include "engine/buffer.hpp"
+#include "base/text.hpp"
+#include "engine/cuda/launch_slicer.hpp"
 #include "engine/gpu.hpp"
 #include "engine/guard.hpp"
 
 namespace rngscope {
 namespace {
 
-std::string explain(const Fault& fault, const Launch& launch) {
-  switch (fault.kind) {
-    case Fault::division_by_zero: return fmt::format("thread {} divided by zero", fault.thread);
-    case Fault::assertion: return fmt::format("thread {} failed an assertion", fault.thread);
-    case Fault::wild_pointer:
-      return fmt::format("thread {} used a wild pointer or an index outside an array", fault.thread);
-    default:
-      return fmt::format("the kernel wrote to out({}, {}), outside threads 0 to {} and draws 0 to {}",
-                         fault.thread, fault.draw, launch.threads - 1, launch.draws - 1);
-  }
+Target target_for(const Kernel& kernel, Backend backend) {
+  if (backend == Backend::cpu) return Target::cpu;
+  return kernel.runs_foreign_code() ? Target::cuda_checked : Target::cuda;
 }
 
-class KernelSampler final : public Sampler {
- public:
-  struct Recipe {
-    std::string kernel_name;
-    Backend backend;
-    RunSettings settings;
-    Grid grid;
-    std::vector<std::uint32_t> parameters;
-    std::stop_token stop;
-    std::string caveat;
-  };
-
-  KernelSampler(std::unique_ptr<Module> module, Recipe recipe)
-      : recipe_(std::move(recipe)), signature_(module->signature()), module_(std::move(module)) {
-    const RunSettings& settings = recipe_.settings;
-    // The spare states keep an index that is off by a little from damaging the heap.
-    states_ = {recipe_.backend, (std::size_t{settings.threads} + 32) * signature_.state_bytes};
-    words_ = {recipe_.backend, settings.launch_samples()};
-    module_->set_parameters(recipe_.parameters);
-    module_->set_memory({{states_.data(), states_.size()},
-                         {words_.data(), words_.size() * sizeof(std::uint32_t)},
-                         {&module_->fault(), sizeof(Fault)}});
-    arguments_ = {.launch = {.threads = settings.threads, .draws = settings.draws, .range = settings.range},
-                  .states = states_.data(),
-                  .words = words_.data(),
-                  .fault = &module_->fault(),
-                  .pitch = on_gpu() ? settings.threads : settings.draws,
-                  .timed = settings.timed};
-  }
-
-  void start(std::uint64_t seed) override {
-    if (next_index_ != 0) states_.fill_bytes(0);
-    arguments_.launch.seed = seed;
-    next_index_ = 0;
-    if (signature_.has_setup != 0) launch(Phase::setup, 0);
-  }
-
-  void advance() override { launch(Phase::generate, next_index_++); }
-  void fill(std::uint8_t byte) override { words_.fill_bytes(byte); }
-
-  void finish() override {
-    if (on_gpu()) {
-      const AwaitingGpu waiting(std::exchange(queued_work_, 0));
-      synchronise(Backend::cuda);
-    }
-    const Fault& fault = module_->fault();
-    if (fault.kind == Fault::none) return;
-    throw KernelError(recipe_.kernel_name,
-                      {{static_cast<int>(fault.line), explain(fault, arguments_.launch)}});
-  }
-
-  Samples samples() const override {
-    const std::int64_t pitch = arguments_.pitch;
-    return {words_.data(),        arguments_.launch.threads, arguments_.launch.draws,
-            on_gpu() ? 1 : pitch, on_gpu() ? pitch : 1,      recipe_.backend};
-  }
-
-  std::string caveat() const override { return recipe_.caveat; }
-
- private:
-  bool on_gpu() const { return recipe_.backend == Backend::cuda; }
-
-  void launch(Phase phase, std::uint64_t index) {
-    Launch& launch = arguments_.launch;
-    launch.index = index;
-    launch.seconds = first_second + index / launches_a_second;
-    module_->launch(phase, arguments_, recipe_.grid, recipe_.stop);
-    // A GPU with few threads is mostly idle, so they take as long as many.
-    queued_work_ += std::max(launch.threads, 1024U) * (phase == Phase::setup ? 100.0 : launch.draws);
-    // CUDA waits for the GPU when it loads other code, where no watchdog would see a kernel hang.
-    if (on_gpu() && !std::exchange(has_run_[std::size_t(phase)], true)) finish();
-  }
-
-  Recipe recipe_;
-  Signature signature_;
-  Buffer<std::byte> states_;
-  Buffer<std::uint32_t> words_;
-  std::unique_ptr<Module> module_;  // Goes first, waiting for launches that use the buffers.
-  Arguments arguments_{};
-  std::uint64_t next_index_ = 0;
-  double queued_work_ = 0;
-  std::array<bool, 2> has_run_{};  // For each Phase.
-};
-
-KernelSampler::Recipe recipe_for(const Kernel& kernel, Backend backend, const RunSettings& settings,
-                                 std::stop_token stop) {
-  const unsigned block = settings.block_size();
-  return {kernel.name,
-          backend,
-          settings,
-          {settings.threads / block, block},
-          kernel.encode_parameters(settings.parameters),
-          std::move(stop),
-          {}};
+// The recipe for a trial on the run's first blocks alone.
+KernelSampler::Recipe cut_down(KernelSampler::Recipe recipe, unsigned most_blocks, unsigned draws) {
+  Dimensions& blocks = recipe.configuration.grid.blocks;
+  blocks = {std::min(blocks.x, most_blocks), 1, 1};
+  recipe.launch.draws = std::min(recipe.launch.draws, draws);
+  recipe.configuration.word_bytes =
+      std::size_t{recipe.launch.threads} * recipe.launch.draws * sizeof(std::uint32_t);
+  return recipe;
 }
 
 }  // namespace
+
+Distribution promised_by(const Kernel& kernel, const Signature& signature, const RunSettings& settings) {
+  const std::string& stated = settings.promise.empty() ? kernel.promise : settings.promise;
+  const auto distribution = stated.empty() ? usual_distribution(signature.output, settings.range)
+                                           : parse_distribution(stated, settings.range);
+  if (!distribution) {
+    throw Error(
+        R"re({} writes Reals, so it must say what they should be: put a line such as promise = "exponential(2)" in its /* rngscope */ comment)re",
+        kernel.name);
+  }
+  if (!can_hold(signature.output, *distribution)) {
+    throw Error("{} writes {}, which cannot be {}; make `out` {}", kernel.name, name_of(signature.output),
+                describe(*distribution), name_of(output_for(*distribution)));
+  }
+  return *distribution;
+}
+
+unsigned range_for(const Distribution& promised, unsigned range) {
+  return promised.family == Family::integers
+             ? static_cast<unsigned>(promised.highest() - promised.lowest() + 1)
+             : range;
+}
 
 Program::Program(Kernel kernel, Generator generator, Backend backend)
     : kernel_(std::move(kernel)),
       generator_(generator),
       backend_(backend),
-      module_(backend == Backend::cpu
-                  ? compiled_module(kernel_, generator, Target::cpu)
-                  : gpu_module(kernel_.runs_foreign_code() ? Target::cuda_checked : Target::cuda)),
-      signature_((backend == Backend::cuda ? load_cuda_module(module_) : load_cpu_module(module_, {}))
+      module_(compiled_module(kernel_, generator, target_for(kernel_, backend))),
+      signature_((backend == Backend::cuda ? load_cuda_module(module_, 1)
+                                           : load_on_cpu(module_, CpuSchedule::forwards))
                      ->signature()) {}
 
-Path Program::gpu_module(Target target) const {
-  const Path ptx = compiled_module(kernel_, generator_, target);
-  return gpu().reads_our_ptx ? ptx : assembled_module(ptx, gpu().architecture);
+int Program::registers() const {
+  if (backend_ == Backend::cpu) return 0;
+  return load_cuda_module(compiled_module(kernel_, generator_, Target::cuda), 1)->registers();
 }
 
-int Program::registers() const {
-  return backend_ == Backend::cuda ? load_cuda_module(gpu_module(Target::cuda))->registers() : 0;
+KernelSampler::Recipe Program::recipe_for(const RunSettings& settings, std::stop_token stop) const {
+  // The spare states keep an index that is off by a little from damaging other memory.
+  RunConfiguration configuration{
+      .grid = settings.grid(),
+      .state_bytes = (std::size_t{settings.threads} + 32) * signature_.state_bytes,
+      .word_bytes = settings.launch_samples() * sizeof(std::uint32_t),
+      .init_log_bytes = settings.log_init ? settings.threads * sizeof(InitCalls) : 0,
+      .timed = settings.timed,
+      .scramble_seeds = settings.scramble_seeds,
+      .parameter_count = kernel_.parameters.size()};
+  std::ranges::copy(kernel_.encode_parameters(settings.parameters), configuration.parameters.begin());
+  const Distribution promised = promise(settings).distribution;
+  if (signature_.output == OutputType::integers)
+    configuration.lowest = static_cast<std::int64_t>(promised.lowest());
+  const Launch launch{
+      .threads = settings.threads, .draws = settings.draws, .range = range_for(promised, settings.range)};
+  return {kernel_.name, backend_, launch, configuration, std::move(stop), {}};
+}
+
+Program::BlockKey Program::block_key(const KernelSampler::Recipe& recipe) {
+  const auto& [blocks, block] = recipe.configuration.grid;
+  return {std::min(blocks.x, 2U), block.x, volume(block), recipe.configuration.parameters};
+}
+
+std::unique_ptr<Module> Program::load_on_cpu(const Path& module, CpuSchedule schedule) const {
+  return kernel_.runs_foreign_code() ? load_confined_module(module, schedule, kernel_.name)
+                                     : load_cpu_module(module, schedule);
 }
 
 std::unique_ptr<Sampler> Program::open(const RunSettings& settings, std::stop_token stop) const {
-  KernelSampler::Recipe recipe = recipe_for(kernel_, backend_, settings, stop);
-  if (backend_ == Backend::cuda && settings.timed && kernel_.runs_foreign_code()) {
-    // The checks take time of their own, so they are left out once a launch has passed them.
-    {
-      KernelSampler checked(load_cuda_module(module_), recipe);
-      checked.start(settings.seed);
-      checked.advance();
-      checked.finish();
-    }
-    return std::make_unique<KernelSampler>(load_cuda_module(gpu_module(Target::cuda)), recipe);
-  }
-  if (backend_ == Backend::cuda) return std::make_unique<KernelSampler>(load_cuda_module(module_), recipe);
-  if (!depends_on_thread_order(settings, stop)) {
-    return std::make_unique<KernelSampler>(load_cpu_module(module_, CpuSchedule::all_cores), recipe);
-  }
+  KernelSampler::Recipe recipe = recipe_for(settings, std::move(stop));
+  if (backend_ == Backend::cuda) return open_on_gpu(recipe, settings);
+  if (!depends_on_thread_order(recipe, settings.seed))
+    return std::make_unique<KernelSampler>(load_on_cpu(module_, CpuSchedule::all_cores), recipe);
   recipe.caveat =
       "These numbers depend on the order in which threads run. The CPU shows one possible "
       "schedule, with each warp in step; a GPU may give other numbers.";
   const Path lockstep = compiled_module(kernel_, generator_, Target::cpu_lockstep);
-  return std::make_unique<KernelSampler>(load_cpu_module(lockstep, CpuSchedule::lockstep), recipe);
+  return std::make_unique<KernelSampler>(load_on_cpu(lockstep, CpuSchedule::lockstep), recipe);
+}
+
+std::unique_ptr<Sampler> Program::open_on_gpu(KernelSampler::Recipe recipe,
+                                              const RunSettings& settings) const {
+  if (settings.automatic) require_short_blocks(recipe, settings.seed);
+  auto sampler = std::make_unique<KernelSampler>(load_cuda_module(module_, settings.block_size()), recipe);
+  if (!settings.timed || !kernel_.runs_foreign_code()) return sampler;
+  // The checks take time of their own, so they are left out once a launch has passed them.
+  sampler->start(settings.seed);
+  sampler->advance();
+  sampler->finish();
+  sampler.reset();
+  const Path unchecked = compiled_module(kernel_, generator_, Target::cuda);
+  return std::make_unique<KernelSampler>(load_cuda_module(unchecked, settings.block_size()),
+                                         std::move(recipe));
+}
+
+// A launch can be sliced between blocks but not within one. So one block is timed with few draws, and then
+// with four times as many, until it is plain whether all the draws fit.
+void Program::require_short_blocks(KernelSampler::Recipe recipe, std::uint64_t seed) const {
+  constexpr unsigned first_trial_draws = 16;
+  const double limit = longest_launch_seconds();
+  const unsigned wanted = recipe.launch.draws;
+  const std::scoped_lock lock(trials_mutex_);
+  double& known = draws_in_time_[block_key(recipe)];
+  for (unsigned draws = first_trial_draws; wanted > std::max<double>(known, first_trial_draws); draws *= 4) {
+    const HiddenPrinting hidden;
+    KernelSampler trial(load_cuda_module(module_, volume(recipe.configuration.grid.block)),
+                        cut_down(recipe, 1, draws));
+    trial.start(seed);
+    trial.advance();
+    const double seconds = gpu_seconds([&] { trial.advance(); }, [&] { trial.finish(); });
+    known = std::max(known, std::min(draws, wanted) * limit / seconds);
+    if (known < std::min(4 * draws, wanted)) {
+      throw LaunchTooLong("one block of {} would hold this GPU for about {} to make {}", kernel_.name,
+                          rounded_seconds(wanted * limit / known), counted(wanted, "draw"));
+    }
+  }
 }
 
 // Threads run one after another would hide a race. Running the first blocks forwards and backwards
 // finds the kernels that have one, so that only they pay for lockstep.
-bool Program::depends_on_thread_order(const RunSettings& settings, const std::stop_token& stop) const {
-  KernelSampler::Recipe recipe = recipe_for(kernel_, backend_, settings, stop);
-  recipe.grid.blocks = std::min(recipe.grid.blocks, 2U);
-  recipe.settings.draws = std::min(settings.draws, 8U);
-  const std::pair key(recipe.grid, recipe.parameters);
-  const std::scoped_lock lock(probes_mutex_);
-  if (const auto known = probes_.find(key); known != probes_.end()) return known->second;
+bool Program::depends_on_thread_order(KernelSampler::Recipe recipe, std::uint64_t seed) const {
+  const BlockKey key = block_key(recipe);
+  const std::scoped_lock lock(trials_mutex_);
+  if (const auto known = has_race_.find(key); known != has_race_.end()) return known->second;
 
-  const Rehearsal hides_printing;
+  recipe = cut_down(recipe, 2, 8);
+  const Grid& grid = recipe.configuration.grid;
+  const HiddenPrinting hidden;
   const auto run = [&](CpuSchedule schedule) {
-    KernelSampler sampler(load_cpu_module(module_, schedule), recipe);
-    sampler.start(settings.seed);
+    KernelSampler sampler(load_on_cpu(module_, schedule), recipe);
+    sampler.start(seed);
     std::vector<std::uint32_t> words;
     for (int launch = 0; launch < 2; ++launch) {
       sampler.advance();
       const Samples samples = sampler.samples();
       words.insert(words.end(), samples.words,
-                   samples.at(std::int64_t{recipe.grid.blocks} * recipe.grid.block_size, 0));
+                   samples.at(std::int64_t{volume(grid.blocks)} * volume(grid.block), 0));
     }
     return words;
   };
-  const std::vector<std::uint32_t> forwards = run(CpuSchedule::forwards);
-  // A kernel that reads the clock differs from itself in any order.
-  return probes_[key] = forwards != run(CpuSchedule::backwards) && forwards == run(CpuSchedule::forwards);
+  const bool differs = run(CpuSchedule::forwards) != run(CpuSchedule::backwards);
+  return has_race_[key] = differs;
 }
 
 }  // namespace rngscope

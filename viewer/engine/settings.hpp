@@ -14,12 +14,6 @@ enum class Generator : std::uint8_t { xorwow, mrg32k3a, philox };
 
 inline constexpr std::array<std::string_view, 3> generator_names{"xorwow", "mrg32k3a", "philox"};
 
-// For each Promise: as flags and files name it, and as a kernel does.
-inline constexpr std::array<std::string_view, 4> promise_names{"bits", "uniform", "integers", "normal"};
-inline constexpr std::array output_names{"Bits", "Uniform", "Integers", "Normal"};
-
-constexpr bool is_real(Promise promise) { return promise == Promise::uniform || promise == Promise::normal; }
-
 inline constexpr std::uint32_t max_threads = 1U << 28;
 inline constexpr std::uint32_t max_draws = 1U << 28;
 inline constexpr std::uint32_t max_block = 1024;
@@ -34,16 +28,24 @@ struct RunSettings {
   Generator generator = Generator::xorwow;
   std::uint64_t seed = 1234;
   std::uint32_t threads = 16384;
-  std::uint32_t block = 0;  // 0 picks the largest divisor of `threads` up to 256.
+  std::uint32_t block = 0;       // 0 picks the largest divisor of `threads` up to 256.
+  std::uint32_t dimensions = 1;  // Of the grid and of each block.
   std::uint32_t draws = 64;
   std::uint32_t range = 10;
+  std::string promise;                            // As typed. If it is empty, the kernel or the data say.
   std::map<std::string, std::string> parameters;  // As typed; the rest keep the kernel's defaults.
-  bool timed = false;                             // Set-up then costs what cuRAND's own code costs.
+
+  // These are rngscope's own, and are never saved.
+  bool timed = false;      // Set-up then costs what cuRAND's own code costs.
+  bool automatic = false;  // The user did not choose this shape, so it must not hold a GPU for long.
+  bool log_init = false;   // See InitProbe.
+  bool scramble_seeds = false;
 
   bool operator==(const RunSettings&) const = default;
 
   std::uint64_t launch_samples() const { return std::uint64_t{threads} * draws; }
   std::uint32_t block_size() const;
+  Grid grid() const;  // As nearly square, or cubic, as the counts allow.
 };
 
 // Throws if the settings do not describe a grid that can be launched.

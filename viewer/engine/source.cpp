@@ -1,13 +1,13 @@
 #include "engine/source.hpp"
 
-#include "engine/array_source.hpp"
 #include "engine/buffer.hpp"
+#include "engine/data/data_source.hpp"
 #include "engine/program.hpp"
 
 namespace rngscope {
 
 std::unique_ptr<Source> open_source(const Kernel& kernel, const RunSettings& settings, Backend backend) {
-  if (kernel.is_array) return open_array(kernel, settings);
+  if (kernel.is_data) return open_data(kernel, settings);
   return std::make_unique<Program>(kernel, settings.generator, backend);
 }
 

@@ -3,12 +3,15 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "engine/kernel.hpp"
 #include "engine/samples.hpp"
 #include "engine/settings.hpp"
+#include "promise/promise.hpp"
 
 namespace rngscope {
 
@@ -26,6 +29,9 @@ class Sampler {
   // Replaces the samples with those of the next launch. On a GPU the work is only queued.
   virtual void advance() = 0;
 
+  // Gives the next launch this number. The launches between are not run, so a state does not move on.
+  virtual void skip_to(std::uint64_t launch) = 0;
+
   // Sets every byte of the samples, so that those the next launch leaves unwritten can be told.
   virtual void fill(std::uint8_t byte) = 0;
 
@@ -36,9 +42,22 @@ class Sampler {
 
   // A warning that belongs with the samples, or nothing.
   virtual std::string caveat() const { return {}; }
+
+  // A look inside a kernel, after `finish`: its threads' states, and what each has passed to curand_init
+  // since the last look. The second needs RunSettings::log_init.
+  virtual void read_states(std::size_t /*first_byte*/, std::span<std::byte> /*into*/) const {}
+  virtual std::vector<InitCalls> take_init_calls() { return {}; }
 };
 
-// Where samples come from: a compiled kernel, or an array that someone saved.
+struct DataAssumptions {
+  std::vector<std::string> notes;
+  bool promise_inferred = false;
+  bool promise_fitted = false;  // Its parameters were estimated from the numbers.
+  std::string order;            // Of the axes, as --order takes it.
+  std::string other_order;      // With threads and draws exchanged, if nothing said which is which.
+};
+
+// Where samples come from: a compiled kernel, or a data file.
 class Source {
  public:
   Source() = default;
@@ -48,8 +67,15 @@ class Source {
 
   virtual Backend backend() const = 0;
   virtual Signature signature() const = 0;
+  virtual const Kernel& kernel() const = 0;
 
-  // An array has only so many launches, and no other seed.
+  // Throws if the settings ask for a promise that these samples cannot keep.
+  virtual Promise promise(const RunSettings& settings) const = 0;
+
+  // For a data file: what was assumed in reading it.
+  virtual DataAssumptions assumptions() const { return {}; }
+
+  // A data file has only so many launches, and no other seed.
   virtual std::optional<std::uint64_t> stored_launches() const { return std::nullopt; }
 
   // Allocates for `settings`. The caller has made sure that `bytes_needed` fit.
@@ -61,7 +87,7 @@ class Source {
   }
 };
 
-// Compiles the kernel, or opens the array, which is always read on the CPU.
+// Compiles the kernel, or opens the data file, which is always read on the CPU.
 std::unique_ptr<Source> open_source(const Kernel& kernel, const RunSettings& settings, Backend backend);
 
 // Checks the settings and the memory, then opens `source`.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <array>
 #include <chrono>
 #include <optional>
@@ -9,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "base/descriptor.hpp"
+#include "base/child_process.hpp"
+#include "base/shared_memory.hpp"
 #include "engine/diagnostics.hpp"
 #include "engine/guard.hpp"
 
@@ -25,9 +24,6 @@ struct SharedArea {
 class GuardedProcess {
  public:
   explicit GuardedProcess(const std::vector<std::string>& arguments);
-  GuardedProcess(const GuardedProcess&) = delete;
-  GuardedProcess& operator=(const GuardedProcess&) = delete;
-  ~GuardedProcess();
 
   int channel() const { return channel_.number(); }    // A socket to the child.
   int printing() const { return printing_.number(); }  // What its kernels print.
@@ -47,12 +43,12 @@ class GuardedProcess {
  private:
   Descriptor channel_;
   Descriptor printing_;
-  SharedArea* shared_ = nullptr;
-  pid_t child_ = 0;
+  Mapping<SharedArea> shared_;
+  std::optional<ChildProcess> child_;
   std::chrono::steady_clock::time_point flood_clock_;
   std::size_t flood_bytes_ = 0;
   bool flooded_ = false;
-  std::optional<std::string> rehearsed_;  // What has been printed in a Rehearsal that is not over.
+  std::optional<std::string> hidden_;  // What has been printed in a HiddenPrinting that is not over.
 };
 
 // The child's side. Its standard output goes to the parent; `output` is the parent's own.

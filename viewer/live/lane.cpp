@@ -67,6 +67,7 @@ bool Lane::poll() {
   if (arrived_->figures.empty()) {
     arrived_->figures = std::move(results_.figures);
     arrived_->signature = results_.signature;
+    arrived_->promised = results_.promised;
   }
   results_ = *std::exchange(arrived_, std::nullopt);
   return true;

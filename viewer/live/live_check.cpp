@@ -1,16 +1,11 @@
 #include "live/live_check.hpp"
 
-#include <bit>
+#include <atomic>
 #include <utility>
 
 #include "base/parallel.hpp"
 
 namespace rngscope {
-namespace {
-
-constexpr unsigned most_rounds = 8;
-
-}  // namespace
 
 LiveCheck::LiveCheck(std::function<void()> on_news)
     : on_news_(std::move(on_news)), thread_([this](const std::stop_token& closing) { serve(closing); }) {}
@@ -29,11 +24,6 @@ void LiveCheck::start(std::shared_ptr<const Source> source, CheckOptions options
   const std::scoped_lock lock(mutex_);
   news_.reset();
   wake_.notify_all();
-}
-
-void LiveCheck::allow_deeper(bool allowed) {
-  const std::scoped_lock lock(mutex_);
-  if (std::exchange(deeper_, allowed) != allowed) wake_.notify_all();
 }
 
 std::optional<LiveCheck::News> LiveCheck::take() {
@@ -57,14 +47,19 @@ void LiveCheck::serve(const std::stop_token& closing) {
   }
 }
 
-void LiveCheck::run(const Source& source, const CheckOptions& options, const std::stop_token& cancelled) {
+void LiveCheck::run(const Source& source, CheckOptions options, const std::stop_token& cancelled) {
+  // Each piece of news redraws the window, so progress is told in steps.
+  constexpr int steps = 10;
+  std::atomic<int> told = 0;
+  options.on_progress = [&](double done) {
+    if (const int step = static_cast<int>(done * steps); told.exchange(step) != step)
+      post({.progress = done}, cancelled);
+  };
   Check check(source, options, cancelled);
-  for (unsigned rounds = 0; rounds < most_rounds && check.can_go_deeper();) {
-    if (std::unique_lock lock(mutex_); rounds > 0 && !wake_.wait(lock, cancelled, [&] { return deeper_; }))
-      return;
+  for (bool complete = false; !complete;) {
     const Verdict& verdict = check.advance();
-    rounds += verdict.complete ? 1 : 0;
-    if (verdict.flawed() || std::popcount(rounds) <= 1) post({verdict, {}}, cancelled);
+    complete = verdict.complete;
+    post({.verdict = verdict}, cancelled);
   }
 }
 
@@ -72,6 +67,7 @@ void LiveCheck::post(News news, const std::stop_token& cancelled) {
   {
     const std::scoped_lock lock(mutex_);
     if (cancelled.stop_requested()) return;
+    if (news_ && !news.verdict) news.verdict = std::move(news_->verdict);
     news_ = std::move(news);
   }
   on_news_();

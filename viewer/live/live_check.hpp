@@ -10,7 +10,7 @@
 
 namespace rngscope {
 
-// Runs the check on a thread of its own, beside the pictures.
+// Runs the default check on a thread of its own, beside the pictures.
 class LiveCheck {
  public:
   explicit LiveCheck(std::function<void()> on_news);
@@ -21,18 +21,16 @@ class LiveCheck {
   void start(std::shared_ptr<const Source> source, CheckOptions options);
   void stop() { start(nullptr, {}); }
 
-  // Whether it may go on past the default size.
-  void allow_deeper(bool allowed);
-
   struct News {
     std::optional<Verdict> verdict;
     std::string failure;
+    double progress = 0;
   };
   std::optional<News> take();
 
  private:
   void serve(const std::stop_token& closing);
-  void run(const Source& source, const CheckOptions& options, const std::stop_token& cancelled);
+  void run(const Source& source, CheckOptions options, const std::stop_token& cancelled);
   void post(News news, const std::stop_token& cancelled);
 
   std::function<void()> on_news_;
@@ -41,7 +39,6 @@ class LiveCheck {
   std::shared_ptr<const Source> waiting_;
   CheckOptions options_;
   std::stop_source cancel_;
-  bool deeper_ = false;
   std::optional<News> news_;
   std::jthread thread_;
 };

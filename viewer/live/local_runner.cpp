@@ -22,16 +22,20 @@ using Seconds = std::chrono::duration<double>;
 // Fresh static sixty times a second hides patterns and tires the eyes.
 constexpr Seconds image_period(0.5);
 
+bool read_alike(const RunSettings& a, const RunSettings& b) {
+  return a.parameters == b.parameters && a.promise == b.promise && a.range == b.range;
+}
+
 bool same_program(const Request& a, const Request& b) {
   return a.kernel.text == b.kernel.text && a.kernel.file == b.kernel.file && a.backend == b.backend &&
          a.scene.run.generator == b.scene.run.generator && a.resets == b.resets &&
-         (!a.kernel.is_array || a.scene.run.parameters == b.scene.run.parameters);
+         (!a.kernel.is_data || read_alike(a.scene.run, b.scene.run));
 }
 
 // The check picks its own shapes, so changing the scene's does not start it again.
 CheckOptions check_options(const Request& request) {
-  CheckOptions options{.settings = request.scene.run, .every_size = true, .timed = false};
-  if (!request.kernel.is_array) options.settings.threads = options.settings.draws = 0;
+  CheckOptions options{.settings = request.scene.run};
+  if (!request.kernel.is_data) options.settings.threads = options.settings.draws = 0;
   return options;
 }
 
@@ -68,7 +72,6 @@ class LocalRunner final : public Runner {
         if (request) apply(*request);
         if (experiment_ && (request || active())) run_slice(request.has_value());
         if (request) judge(*request);
-        check_.allow_deeper(active());
         if (take_verdict()) listener_(results_);
       } catch (const Cancelled&) {
         experiment_.reset();
@@ -146,6 +149,7 @@ class LocalRunner final : public Runner {
     check_.stop();
     checking_ = false;
     results_.verdict.reset();
+    results_.check_progress = 0;
     results_.verdict_failure.clear();
   }
 
@@ -161,6 +165,7 @@ class LocalRunner final : public Runner {
     auto news = check_.take();
     if (!news) return false;
     if (news->verdict) results_.verdict = std::move(news->verdict);
+    results_.check_progress = news->progress;
     results_.verdict_failure = std::move(news->failure);
     return true;
   }
@@ -228,6 +233,7 @@ class LocalRunner final : public Runner {
     experiment_->finish();
     results_.busy.clear();
     results_.signature = program_->signature();
+    results_.promised = program_->promise(scene.run).distribution;
     results_.samples = experiment_->samples();
     results_.launches = experiment_->launches();
     results_.done = experiment_->done();

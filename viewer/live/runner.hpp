@@ -10,6 +10,7 @@
 #include "analysis/figure.hpp"
 #include "engine/diagnostics.hpp"
 #include "engine/kernel.hpp"
+#include "promise/distribution.hpp"
 #include "scene/scene.hpp"
 #include "verdict/verdict.hpp"
 
@@ -40,18 +41,16 @@ struct Results {
 
   std::vector<std::shared_ptr<const Figure>> figures;
   std::optional<Signature> signature;
+  std::optional<Distribution> promised;
   std::uint64_t samples = 0;
   std::uint64_t launches = 0;
   double samples_per_second = 0;
   bool done = false;
   std::optional<Verdict> verdict;
+  double check_progress = 0;
   std::string verdict_failure;  // Why the check could not finish.
   std::string caveat;
   std::string printed;  // The start of what the kernel printed.
-
-  std::optional<Promise> promise() const {
-    return signature ? std::optional(signature->promise) : std::nullopt;
-  }
 };
 
 // Runs scenes away from the window's thread.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "engine/program.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_table.hpp"
 
@@ -81,7 +82,9 @@ void Session::change(const std::function<void(Scene&)>& edit) {
     Scene changed = scene_;
     edit(changed);
     if (changed == scene_) return;
-    if (kernel_.is_array && changed.run.parameters != scene_.run.parameters) fit_to_array(changed, kernel_);
+    if (kernel_.is_data &&
+        (changed.run.parameters != scene_.run.parameters || changed.run.promise != scene_.run.promise))
+      fit_to_data(changed, kernel_);
     validate_with_reference(changed, kernel_);
     scene_ = std::move(changed);
     notice_ = {};
@@ -90,13 +93,13 @@ void Session::change(const std::function<void(Scene&)>& edit) {
 }
 
 void Session::edit_text(const std::function<void(Document&)>& edit) {
-  if (kernel_.is_array) return;
+  if (kernel_.is_data) return;
   attempt([&] { edit(*document_); });
   compile_at_ = Clock::now() + typing_pause;
 }
 
 void Session::save_text_as(const Path& file) {
-  if (kernel_.is_array) return notify("An array has no source to save.");
+  if (kernel_.is_data) return notify("A data file has no source to save.");
   if (!attempt([&] { document_->save_as(file); })) return;
   if (std::error_code other; !std::filesystem::equivalent(file, kernel_.file, other)) {
     Scene moved = scene_;
@@ -161,15 +164,19 @@ void Session::submit() {
 }
 
 void Session::submit_reference() {
-  if (scene_.reference == no_reference) {
-    reference_.reset();
-    return lanes_[1].clear();
-  }
   const bool automatic = scene_.reference == automatic_reference;
   if (automatic && !promise_) return;
-  if (!attempt([&] { reference_ = automatic ? sound_kernel(*promise_) : load_kernel(scene_.reference); }))
+  if (scene_.reference == no_reference) {
+    reference_.reset();
+  } else if (!attempt(
+                 [&] { reference_ = automatic ? sound_kernel(*promise_) : load_kernel(scene_.reference); })) {
     return;
+  }
+  if (!reference_) return lanes_[1].clear();
   Scene beside = scene_;
+  beside.run.promise.clear();
+  beside.run.dimensions = 1;
+  if (promise_) beside.run.range = range_for(*promise_, scene_.run.range);
   keep_known_parameters(beside, *reference_);
   // Beside itself, a kernel shows how much two runs differ by chance.
   if (reference_is_same_kernel()) beside.run.seed = unrelated_seed(~scene_.run.seed, 1);
@@ -192,7 +199,7 @@ void Session::take_results() {
   const std::optional<Failure>& failure = results().failure;
   if (!failure) {
     last_good_ = scene_;
-    if (std::exchange(promise_, results().promise()) != promise_) submit_reference();
+    if (std::exchange(promise_, results().promised) != promise_) submit_reference();
   } else if (failure->lost_gpu && kernel_.built_in) {
     notify("The GPU was lost, so the CPU has taken over. Restart rngscope to use the GPU again.", true);
     for (Lane& lane : lanes_) lane.forget_results();

@@ -59,6 +59,8 @@ class Session {
   const Kernel& kernel() const { return kernel_; }
   const Document& document() const { return *document_; }
   const std::optional<Kernel>& reference() const { return reference_; }
+  // Until a kernel has run its promise is unknown, and most promises have a sound kernel.
+  bool has_reference_row() const { return scene_.reference != no_reference && (reference_ || !promise_); }
   bool reference_is_same_kernel() const { return reference_ && reference_->text == kernel_.text; }
   const Lane& lane(std::size_t row) const { return lanes_[row]; }
   const Results& results() const { return lanes_[0].results(); }
@@ -83,7 +85,7 @@ class Session {
   std::optional<Kernel> reference_;
   Scene scene_;
   std::optional<Scene> last_good_;
-  std::optional<Promise> promise_;
+  std::optional<Distribution> promise_;
   std::vector<Diagnostic> header_mistakes_;
   Notice notice_;
   bool running_ = true;

@@ -11,6 +11,7 @@
 #include "base/folders.hpp"
 #include "base/text.hpp"
 #include "engine/module_text.hpp"
+#include "engine/program.hpp"
 
 namespace rngscope {
 namespace {
@@ -53,6 +54,10 @@ std::string plain_name(std::string name) {
   return name;
 }
 
+std::string sides(Dimensions size) {
+  return size.y * size.z == 1 ? fmt::to_string(size.x) : fmt::format("{}, {}, {}", size.x, size.y, size.z);
+}
+
 // Comments above the settings stay, since they may hold a licence.
 std::string without_settings(const Kernel& kernel) {
   if (kernel.code_offset == 0) return kernel.text;
@@ -62,9 +67,10 @@ std::string without_settings(const Kernel& kernel) {
 }  // namespace
 
 std::string export_program(const Kernel& kernel, const Scene& scene, const Signature& signature) {
-  const bool real = is_real(signature.promise);
+  const bool real = holds_floats(signature.output);
   const bool has_state = signature.state_bytes != 0;
   const RunSettings& run = scene.run;
+  const Distribution promised = promised_by(kernel, signature, run);
   std::map<Path, std::string> headers = own_headers(kernel);
 
   const std::string allocate = fmt::format(
@@ -82,13 +88,16 @@ std::string export_program(const Kernel& kernel, const Scene& scene, const Signa
       "  return states;\n}\n\n";
   return fmt::format(
       fmt::runtime(read_text(resource_folder() / "assets/templates/program.txt")),
-      fmt::arg("name", plain_name(kernel.name)),
-      fmt::arg("output", output_names[std::size_t(signature.promise)]),
-      fmt::arg("sample", real ? "float" : "unsigned"), fmt::arg("format", real ? "%.9g" : "%u"),
+      fmt::arg("name", plain_name(kernel.name)), fmt::arg("output", name_of(signature.output)),
+      fmt::arg("sample", real ? "float" : "unsigned"),
+      fmt::arg("format", real                    ? "%.9g"
+                         : promised.lowest() < 0 ? "%d"
+                                                 : "%u"),
       fmt::arg("declarations", kernel_declarations(kernel, run.generator) + parameter_values(kernel, run)),
       fmt::arg("kernel", trim(self_contained(without_settings(kernel), kernel.file.parent_path(), headers))),
       fmt::arg("seed", run.seed), fmt::arg("threads", run.threads), fmt::arg("draws", run.draws),
-      fmt::arg("range", run.range), fmt::arg("block", run.block_size()),
+      fmt::arg("range", range_for(promised, run.range)), fmt::arg("block", sides(run.grid().block)),
+      fmt::arg("blocks", run.dimensions == 1 ? "launch.threads / block.x" : sides(run.grid().blocks)),
       fmt::arg("launches", std::max<std::uint64_t>(scene.launches, 1)),
       fmt::arg("first_second", first_second), fmt::arg("launches_a_second", launches_a_second),
       fmt::arg("state_helper", has_state ? state_helper : ""),

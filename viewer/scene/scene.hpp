@@ -19,6 +19,8 @@ struct Offset {
   bool none() const { return *this == Offset{}; }
 };
 
+inline constexpr std::int64_t max_launch_offset = 1024;
+
 // The draws of each launch from `first` up to, but not including, `end`.
 struct DrawWindow {
   std::uint32_t first = 0;

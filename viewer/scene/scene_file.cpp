@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "engine/array_source.hpp"
+#include "engine/data/data_source.hpp"
 #include "scene/setting_table.hpp"
 
 namespace rngscope {
@@ -74,14 +74,19 @@ std::string toml_value(const std::string& text) {
 }  // namespace
 
 std::string address_of(const Kernel& kernel) {
-  return kernel.file.filename() == kernel.name ? kernel.file.string() : kernel.name;
+  return kernel.is_data || kernel.file.filename() == kernel.name ? kernel.file.string() : kernel.name;
 }
 
 Scene default_scene(const Kernel& kernel) {
   Scene scene{.kernel = address_of(kernel)};
   for (const char* name : {"histogram", "scatter", "correlation"})
     scene.pictures.push_back(default_picture(name));
-  if (kernel.is_array) fit_to_array(scene, kernel);
+  try {
+    if (kernel.is_data) fit_to_data(scene, kernel);
+    if (scene.run.threads == 1) scene.pictures[1].selection.offset = {.draw = 1};
+  } catch (const DataQuestion&) {  // NOLINT(bugprone-empty-catch)
+    // It is asked again unless a setting answers it.
+  }
   const toml::table header = parse_toml(kernel.header, kernel.name);
   if (const toml::table* defaults = header["defaults"].as_table()) apply_table(scene, *defaults, kernel.name);
   // Opening one file must not run another that the user has not seen.
@@ -90,8 +95,13 @@ Scene default_scene(const Kernel& kernel) {
   return scene;
 }
 
-void fit_to_array(Scene& scene, const Kernel& array) {
-  const ArrayShape shape = array_shape(array, scene.run);
+void take_promise_from_parameters(Scene& scene) {
+  if (const auto entry = scene.run.parameters.extract("promise"))
+    scene_setting("promise").set(scene, entry.mapped());
+}
+
+void fit_to_data(Scene& scene, const Kernel& data) {
+  const DataShape shape = data_shape(data, scene.run);
   scene.run.threads = shape.threads;
   scene.run.draws = shape.draws;
   scene.launches = shape.launches;
@@ -110,12 +120,15 @@ Scene scene_from_table(const toml::table& table, std::string_view origin, const 
   const auto kernel = table["kernel"].value<std::string>();
   if (!kernel) throw Error("{}:{}: a scene needs kernel = \"NAME\"", origin, table.source().begin.line);
   Scene scene;
+  Kernel named;
   try {
-    scene = default_scene(load_kernel(resolve_address(std::string(trim(*kernel)), folder)));
+    named = load_kernel(resolve_address(std::string(trim(*kernel)), folder));
+    scene = default_scene(named);
   } catch (const Error& error) {
     throw Error("{}:{}: {}", origin, table["kernel"].node()->source().begin.line, error.what());
   }
   apply_entries(scene, table, origin, true);
+  if (named.is_data) take_promise_from_parameters(scene);
   scene.reference = resolve_address(scene.reference, folder);
   return scene;
 }
@@ -132,7 +145,7 @@ std::map<Path, std::string> foreign_code(const Scene& scene) {
   for (const std::string& address : {scene.kernel, scene.reference}) {
     if (!names_a_file(address)) continue;
     const Kernel kernel = load_kernel(address);
-    if (kernel.is_array) continue;
+    if (kernel.is_data) continue;
     files.merge(own_headers(kernel));
     files[kernel.file] = kernel.text;
   }
@@ -148,7 +161,7 @@ std::string describe_run(const Kernel& kernel, const Scene& scene) {
     text += fmt::format(", {} {}", parameter.name,
                         chosen == run.parameters.end() ? parameter.initial : chosen->second);
   }
-  if (kernel.is_array) return kernel.name;
+  if (kernel.is_data) return kernel.name;
   return text + fmt::format(", seed {}, {} × {}", run.seed, counted(run.threads, "thread"),
                             counted(run.draws, "draw"));
 }

@@ -13,8 +13,11 @@ namespace rngscope {
 // The scene that a kernel opens with.
 Scene default_scene(const Kernel& kernel);
 
-// Takes threads, draws and launches from an array, read as the scene's parameters say.
-void fit_to_array(Scene& scene, const Kernel& array);
+// Scenes saved by version 0.1 hold a data file's promise among its parameters. This makes it the setting.
+void take_promise_from_parameters(Scene& scene);
+
+// Takes threads, draws and launches from a data file, read as the scene's parameters say.
+void fit_to_data(Scene& scene, const Kernel& data);
 
 // What load_kernel takes to find it.
 std::string address_of(const Kernel& kernel);

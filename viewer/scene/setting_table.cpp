@@ -13,7 +13,6 @@ namespace rngscope {
 namespace {
 
 constexpr std::uint64_t any_count = std::numeric_limits<std::uint64_t>::max();
-constexpr std::int64_t max_launch_offset = 1024;
 
 // `field` picks a member out of a const or a mutable owner.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): neither a lambda nor a member's name needs them.
@@ -133,10 +132,23 @@ const std::vector<Setting<Scene>>& scene_settings() {
       count<Scene>("threads", "Threads in the grid", FIELD(run.threads), 1, max_threads),
       count<Scene>("block", "Threads in a block; 0 picks the largest divisor up to 256", FIELD(run.block), 0,
                    max_block),
+      count<Scene>("dimensions", "Dimensions of the grid and of its blocks", FIELD(run.dimensions), 1, 3),
       count<Scene>("draws", "Numbers from each thread in one launch", FIELD(run.draws), 1, max_draws),
       count<Scene>("launches", "How many launches to run; 0 never ends", FIELD(launches), 0,
                    std::uint64_t{1} << 40),
       count<Scene>("range", "Integers run from 0 to range - 1", FIELD(run.range), 2, 0xffffffff),
+      {"promise",
+       "What the samples should be: auto, bits, integers(1,6), uniform(-1,1), normal(5,2), exponential(2), "
+       "lognormal(0,1), poisson(3), binomial(10,0.5) or weights(1,2,1)",
+       {},
+       0,
+       0,
+       [](const Scene& scene) { return scene.run.promise.empty() ? "auto" : scene.run.promise; },
+       [](Scene& scene, std::string_view text) {
+         text = trim(text) == "auto" ? "" : trim(text);
+         if (!text.empty()) parse_distribution(text, scene.run.range);
+         scene.run.promise = text;
+       }},
       choice<Scene>("streams", "Continue the streams, or restart each launch from a fresh, unrelated seed",
                     FIELD(streams), {"continue", "restart"}),
       count<Scene>("speed", "Samples a second in the viewer; 0 is flat out", FIELD(speed), 0,

@@ -20,8 +20,12 @@ std::optional<Backend> ControlsPanel::draw(Session& session, bool anonymous) {
   if (button("Reset", "Forget the samples and start from launch 0 (R)")) session.reset();
   speed_widget(session);
   if (session.kernel().follows_generator() && !anonymous) scene_setting_widget(session, "generator");
-  const bool integers = session.results().promise() == Promise::integers;
+  const RunSettings& run = session.scene().run;
+  const bool data = session.kernel().is_data;
+  const bool integers = (!data || run.promise == "integers") &&
+                        session.results().promised == integers_between(0, run.range - 1.0);
   if (integers) range_widget(session);
+  if (data) scene_setting_widget(session, "promise");
   if (!anonymous) parameter_widgets(session);
   // What does not fit on the first line is folded away.
   const std::string more = unfolded_ ? "Less ▴" : "More ▾";
@@ -40,6 +44,8 @@ std::optional<Backend> ControlsPanel::draw(Session& session, bool anonymous) {
   if (!unfolded_) return std::nullopt;
   for (const std::string_view name : folded) scene_setting_widget(session, name);
   if (!integers) scene_setting_widget(session, "range");
+  if (!data) scene_setting_widget(session, "dimensions");
+  if (!data && !anonymous) scene_setting_widget(session, "promise");
   if (!find_gpu().gpu) return std::nullopt;
   same_line_if_room(px(80));
   const auto picked =

@@ -34,7 +34,8 @@ void FileActions::ask_consent(std::map<Path, std::string> code, const std::strin
 std::string FileActions::stem() const { return Path(session_.kernel().name).stem(); }
 
 void FileActions::ask_to_open() {
-  file_dialog_.ask_to_open("Open a kernel, a scene or an array", {".cu", ".toml", ".npy"},
+  file_dialog_.ask_to_open("Open a kernel, a scene or a data file",
+                           {".cu", ".toml", ".npy", ".npz", ".csv", ".tsv", ".txt", ".dat", ".bin", ".raw"},
                            [this](const Path& file) { open(file); });
 }
 
@@ -78,8 +79,7 @@ void FileActions::save_picture(std::size_t picture, const std::string& ending, D
 
 void FileActions::draw_menu() {
   if (ImGui::BeginMenu("New kernel")) {
-    for (const Promise promise : {Promise::uniform, Promise::normal, Promise::integers, Promise::bits}) {
-      const char* const output = output_names[std::size_t(promise)];
+    for (const char* const output : {"Uniform", "Normal", "Integers", "Bits", "Reals"}) {
       if (menu_item(output)) new_kernel(output);
     }
     ImGui::EndMenu();

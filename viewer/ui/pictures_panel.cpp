@@ -26,7 +26,7 @@ void PicturesPanel::update(const Session& session, Uploader& uploader) {
 std::optional<PicturesPanel::SaveRequest> PicturesPanel::draw(Session& session, const Painter& painter,
                                                               Options options) {
   const std::size_t count = session.scene().pictures.size();
-  const std::size_t kernels = session.scene().reference == no_reference ? 1 : 2;
+  const std::size_t kernels = session.has_reference_row() ? 2 : 1;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float gap = px(16);

@@ -28,7 +28,8 @@ float choice_width(std::span<const std::string> choices) {
 }
 
 float control_width(const Setting<Scene>& setting, const Scene& scene) {
-  return setting.choices.empty() ? std::max(px(40), button_width(setting.get(scene)) + px(4))
+  const bool number = setting.max != 0;
+  return setting.choices.empty() ? std::max(px(number ? 40 : 110), button_width(setting.get(scene)) + px(4))
                                  : choice_width(setting.choices);
 }
 
@@ -80,7 +81,8 @@ bool scene_setting_widget(Session& session, std::string_view name) {
   lead_in(name, setting.help, width);
   const auto text = value_widget(setting, session.scene(), width);
   if (text) set(session, name, *text);
-  if (setting.choices.empty()) tooltip(setting.help + ". Type 4096, 2^12, 4e3 or 0x1000.");
+  if (setting.choices.empty())
+    tooltip(setting.help + (name == "promise" ? "." : ". Type 4096, 2^12, 4e3 or 0x1000."));
   return text.has_value();
 }
 
@@ -118,10 +120,15 @@ void parameter_widgets(Session& session) {
         chosen.contains(parameter.name) ? chosen.at(parameter.name) : parameter.initial;
     const std::string name = "parameters." + parameter.name;
     const float width = parameter.choices.empty() ? px(110) : choice_width(parameter.choices);
-    lead_in(parameter.name, "The kernel reads this as " + name, width);
+    lead_in(parameter.name,
+            session.kernel().is_data ? "How the file is read, as with --" + parameter.name
+                                     : "The kernel reads this as " + name,
+            width);
     std::optional<std::string> text;
     if (!parameter.choices.empty()) {
       text = choice_box(name, current, parameter.choices, width);
+    } else if (parameter.free_text) {
+      text = text_box(name, current, width);
     } else if (const auto moved = slider(name, parse_real(current).value_or(0), parameter.min, parameter.max,
                                          width, current)) {
       const double rounded =

@@ -30,7 +30,7 @@ std::optional<std::string> draw_details(Session& session, const Verdict& verdict
     ImGui::PushID(&finding);
     heading(headline(finding), body_text + 1);
     labelled("Seen", finding.summary, palette().text);
-    labelled("Usual cause", finding.cause, palette().text);
+    labelled("Cause", finding.cause, palette().text);
     labelled("Fix", finding.fix, palette().text);
     outline::add_fact("fix for " + finding.id, finding.fix);
     labelled("Stakes", finding.matters, palette().text);
@@ -99,6 +99,11 @@ std::optional<std::string> draw_verdict_strip(Session& session, bool with_button
       width,
       std::max(ImGui::CalcTextSize(lines.c_str(), nullptr, false, wrap).y, ImGui::GetFontSize()) + px(16));
   canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, packed(faded(colour, 0.13F)), px(4));
+  if (!stopped && (verdict == nullptr || !verdict->complete)) {
+    canvas.AddRectFilled({corner.x, corner.y + size.y - px(2)},
+                         {corner.x + size.x * static_cast<float>(results.check_progress), corner.y + size.y},
+                         packed(colour));
+  }
   canvas.AddText(font(Font::bold), 0, {corner.x + px(12), corner.y + px(8)}, packed(colour), status.c_str());
   canvas.AddText(nullptr, 0, {left, corner.y + px(8)}, packed(palette().text), lines.c_str(), nullptr, wrap);
   outline::add("verdict", status + " " + text, corner, {corner.x + size.x, corner.y + size.y});
@@ -109,7 +114,7 @@ std::optional<std::string> draw_verdict_strip(Session& session, bool with_button
     if (flawed && button("Show", "Set the pictures to the evidence"))
       show_evidence(session, verdict->findings.front());
     if (flawed) ImGui::SameLine(0, px(6));
-    if (button("Details", flawed ? "The usual cause, the fix and the lesson" : "Notes, and what was covered"))
+    if (button("Details", flawed ? "The cause, the fix and the lesson" : "Notes, and what was covered"))
       ImGui::OpenPopup("details");
     const float popup = std::min(px(620), width);
     ImGui::SetNextWindowPos({corner.x + width - popup, corner.y + size.y + px(4)});

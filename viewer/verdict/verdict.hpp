@@ -14,6 +14,7 @@ struct Exhibit {
   std::uint64_t seed = 0;
   std::uint32_t threads = 0;
   std::uint32_t block = 0;
+  std::uint32_t dimensions = 1;
   std::uint32_t draws = 0;
   std::uint64_t launches = 1;
   std::vector<PictureSpec> pictures;
@@ -22,6 +23,7 @@ struct Exhibit {
     scene.run.seed = seed;
     scene.run.threads = threads;
     scene.run.block = block;
+    scene.run.dimensions = dimensions;
     scene.run.draws = draws;
     scene.launches = launches;
     scene.streams = Streams::continued;
@@ -35,7 +37,7 @@ struct Finding {
   std::string axis;
   std::optional<double> log10_p;  // Allows for all the comparisons behind it. Empty when it is certain.
   std::string summary;            // What was seen.
-  std::string cause;
+  std::string cause;              // The one that the evidence points to, or that it cannot decide.
   std::string fix;
   std::string matters;  // Set for a flaw that many programs can live with.
   std::string lesson;
@@ -43,7 +45,7 @@ struct Finding {
   Exhibit exhibit;
 };
 
-// "shared-stream, along thread (p = 1e-13)"
+// "shared-stream, along thread (certain)"
 std::string headline(const Finding& finding);
 
 struct TestResult {

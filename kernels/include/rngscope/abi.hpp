@@ -13,12 +13,14 @@ struct Launch {
   unsigned range;
 };
 
-enum class Promise : unsigned { bits, uniform, integers, normal };
+// The type of a kernel's `out`.
+enum class OutputType : unsigned { bits, uniform, integers, normal, reals };
 
 struct Signature {
-  Promise promise;
+  OutputType output;
   unsigned state_bytes;  // 0 for a kernel without state.
   unsigned has_setup;
+  unsigned holds_curand_state;
 };
 
 struct Fault {
@@ -29,14 +31,28 @@ struct Fault {
   long long draw;
 };
 
+// What one thread passed to curand_init. The arguments are those of its first call.
+struct InitCalls {
+  unsigned long long seed, subsequence, offset;
+  unsigned count;
+  unsigned char with_xorwow;
+  unsigned char seeds_differ;  // A later call had another seed.
+};
+
+// How the check watches and changes calls to curand_init. All zeros leaves them alone.
+struct InitProbe {
+  InitCalls* log;  // One for each thread.
+  unsigned scramble_seeds;
+};
+
 struct MemoryRange {
-  const void* start;
+  void* start;
   unsigned long long bytes;
 };
 
 // The memory that a kernel may touch besides its own variables.
 struct KernelMemory {
-  MemoryRange states, words, fault;
+  MemoryRange states, words, fault, init_log;
 };
 
 struct Arguments {
@@ -44,18 +60,30 @@ struct Arguments {
   void* states;
   unsigned* words;
   Fault* fault;
-  unsigned pitch;  // Words between rows: draws on the GPU, threads on the CPU.
-  bool timed;      // The CPU then takes no short cut through curand_init.
+  long long lowest;                 // The smallest whole number that Integers promises.
+  unsigned pitch;                   // Words between rows: draws on the GPU, threads on the CPU.
+  unsigned first_block, end_block;  // A GPU runs only these, so that a long launch can go in slices.
+  bool timed;                       // The CPU then takes no short cut through curand_init.
 };
 
 enum class Phase : unsigned { setup, generate };
 
+struct Dimensions {
+  unsigned x = 1, y = 1, z = 1;
+};
+
+struct Grid {
+  Dimensions blocks, block;
+};
+
 // Why a CPU thread hands its core to another thread of its block.
 enum class Pause : unsigned { block_barrier, warp_barrier, store };
 
-// The threads from `first` up to `last` of one block, run by one CPU core.
+// The threads from `first` up to `last` of one block, run by one CPU core. Blocks and threads are
+// numbered with x fastest, as a GPU numbers them.
 struct CpuWork {
   const Arguments* arguments;
+  const Grid* grid;
   Phase phase;
   unsigned block, block_size, first, last;
   volatile unsigned* running_thread;  // Lets a crash or a hang be pinned on a thread.

@@ -21,7 +21,7 @@ inline void next_subsequence(curandStateMRG32k3a& state) {
 template <class State>
 void quick_curand_init(unsigned long long seed, unsigned long long subsequence, unsigned long long offset,
                        State* state) {
-#ifndef __SANITIZE_THREAD__
+#ifndef RNGSCOPE_LOCKSTEP
   if constexpr (requires { next_subsequence(*state); }) {
     static thread_local struct {
       unsigned long long seed, subsequence, offset;
@@ -47,14 +47,4 @@ void quick_curand_init(unsigned long long seed, unsigned long long subsequence, 
   ::curand_init(seed, subsequence, offset, state);
 }
 
-// The Sobol generators' forms.
-template <class... Arguments>
-  requires((std::is_pointer_v<Arguments> + ...) > 1)
-void quick_curand_init(Arguments... arguments) {
-  ::curand_init(arguments...);
-}
-
 }  // namespace rngscope::cpu
-
-using rngscope::cpu::quick_curand_init;
-#define curand_init quick_curand_init

@@ -10,12 +10,14 @@
 template <class A, class B>
 constexpr std::common_type_t<A, B> min(A a, B b) {
   using T = std::common_type_t<A, B>;
-  return T(b) < T(a) || a != a ? T(b) : T(a);
+  if constexpr (std::is_floating_point_v<T>) return __builtin_elementwise_minimumnum(T(a), T(b));
+  return T(b) < T(a) ? T(b) : T(a);
 }
 template <class A, class B>
 constexpr std::common_type_t<A, B> max(A a, B b) {
   using T = std::common_type_t<A, B>;
-  return T(b) > T(a) || a != a ? T(b) : T(a);
+  if constexpr (std::is_floating_point_v<T>) return __builtin_elementwise_maximumnum(T(a), T(b));
+  return T(b) > T(a) ? T(b) : T(a);
 }
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
@@ -28,6 +30,9 @@ inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 inline unsigned __umulhi(unsigned a, unsigned b) { return 1ULL * a * b >> 32; }
 inline int __mulhi(int a, int b) { return static_cast<int>(1LL * a * b >> 32); }
+inline long long __mul64hi(long long a, long long b) {
+  return static_cast<long long>(static_cast<__int128>(a) * b >> 64);
+}
 inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
   return static_cast<unsigned __int128>(a) * b >> 64;
 }
@@ -77,12 +82,6 @@ inline float __uint2float_rz(unsigned x) {
 }
 
 namespace rngscope::cpu {
-template <class Whole>
-Whole saturate(double x) {
-  using Limits = std::numeric_limits<Whole>;
-  return x != x ? 0 : static_cast<Whole>(min(max(x, Limits::min()), Limits::max()));
-}
-
 // Newton's method on log(erfc), which is concave, so it converges from any start.
 inline double inverse_erfc(double y) {
   if (!(y > 0 && y < 2)) return y == 0 ? HUGE_VAL : y == 2 ? -HUGE_VAL : NAN;
@@ -96,23 +95,40 @@ inline double inverse_erfc(double y) {
 }
 }  // namespace rngscope::cpu
 
-inline int __float2int_rz(float x) { return rngscope::cpu::saturate<int>(x); }
-inline int __float2int_rd(float x) { return rngscope::cpu::saturate<int>(std::floor(x)); }
-inline int __float2int_ru(float x) { return rngscope::cpu::saturate<int>(std::ceil(x)); }
-inline int __float2int_rn(float x) { return rngscope::cpu::saturate<int>(std::rint(x)); }
-inline unsigned __float2uint_rz(float x) { return rngscope::cpu::saturate<unsigned>(x); }
-inline unsigned __float2uint_rd(float x) { return rngscope::cpu::saturate<unsigned>(std::floor(x)); }
-inline unsigned __float2uint_ru(float x) { return rngscope::cpu::saturate<unsigned>(std::ceil(x)); }
-inline unsigned __float2uint_rn(float x) { return rngscope::cpu::saturate<unsigned>(std::rint(x)); }
+// Casts saturate here as they do on a GPU: see cpu_operators.hpp.
+#define RNGSCOPE_ROUNDINGS(name, Whole, Real)                                  \
+  inline Whole name##_rz(Real x) { return static_cast<Whole>(x); }             \
+  inline Whole name##_rd(Real x) { return static_cast<Whole>(std::floor(x)); } \
+  inline Whole name##_ru(Real x) { return static_cast<Whole>(std::ceil(x)); }  \
+  inline Whole name##_rn(Real x) { return static_cast<Whole>(std::rint(x)); }
+RNGSCOPE_ROUNDINGS(__float2int, int, float)
+RNGSCOPE_ROUNDINGS(__float2uint, unsigned, float)
+RNGSCOPE_ROUNDINGS(__float2ll, long long, float)
+RNGSCOPE_ROUNDINGS(__float2ull, unsigned long long, float)
+RNGSCOPE_ROUNDINGS(__double2int, int, double)
+RNGSCOPE_ROUNDINGS(__double2uint, unsigned, double)
+RNGSCOPE_ROUNDINGS(__double2ll, long long, double)
+RNGSCOPE_ROUNDINGS(__double2ull, unsigned long long, double)
+#undef RNGSCOPE_ROUNDINGS
 
 inline float __saturatef(float x) { return min(max(x, 0.0F), 1.0F); }
 inline float __fdividef(float a, float b) { return a / b; }
 inline float fdividef(float a, float b) { return a / b; }
 inline float __frcp_rn(float x) { return 1 / x; }
-inline float __fadd_rn(float a, float b) { return a + b; }
-inline float __fmul_rn(float a, float b) { return a * b; }
+inline float __fdiv_rn(float a, float b) { return a / b; }
 inline float __fmaf_rn(float a, float b, float c) { return std::fma(a, b, c); }
 inline float __fsqrt_rn(float x) { return std::sqrt(x); }
+
+// These are never fused into one multiply-add.
+#define RNGSCOPE_UNFUSED(Type, name, operation) \
+  inline Type name(Type a, Type b) { _Pragma("clang fp contract(off)") return a operation b; }
+RNGSCOPE_UNFUSED(float, __fadd_rn, +)
+RNGSCOPE_UNFUSED(float, __fsub_rn, -)
+RNGSCOPE_UNFUSED(float, __fmul_rn, *)
+RNGSCOPE_UNFUSED(double, __dadd_rn, +)
+RNGSCOPE_UNFUSED(double, __dsub_rn, -)
+RNGSCOPE_UNFUSED(double, __dmul_rn, *)
+#undef RNGSCOPE_UNFUSED
 
 // glibc declares some of these names itself, so they are macros.
 #define __expf expf

@@ -1,6 +1,8 @@
 // Comes after a kernel file in its module: checks the contract and defines the entry points.
 #pragma once
 
+#undef curandStateXORWOW  // An experiment may have renamed it.
+
 namespace rngscope::stand_ins {
 // `::setup` finds this only when the file declares no `setup` of its own.
 struct Missing {};
@@ -16,13 +18,13 @@ struct Shape {
   using State = void;
   using Out = Bits;
 };
-template <class S, Promise Kind>
+template <class S, OutputType Kind>
 struct Shape<void (*)(S*, Output<Kind>, Launch)> {
   static constexpr bool valid = true;
   using State = S;
   using Out = Output<Kind>;
 };
-template <Promise Kind>
+template <OutputType Kind>
 struct Shape<void (*)(Output<Kind>, Launch)> {
   static constexpr bool valid = true;
   using State = void;
@@ -66,7 +68,7 @@ struct Contract {
       has_generate,
       "rngscope: the file needs __global__ void generate(State* states, Uniform out, Launch launch), "
       "or generate(Uniform out, Launch launch) without state; "
-      "out may also be Bits, Integers or Normal");
+      "out may also be Bits, Integers, Normal or Reals");
   static_assert(!has_generate || !names_setup || has_setup,
                 "rngscope: setup must be __global__ void setup(State* states, Launch launch), "
                 "with the same State as generate(State* states, Uniform out, Launch launch)");
@@ -77,9 +79,9 @@ struct Contract {
       static_assert(names_setup || !holds_curand_state<State>(),
                     "rngscope: a cuRAND state needs __global__ void setup(State* states, Launch launch) "
                     "to call curand_init");
-      return {Out::promise, sizeof(State), has_setup};
+      return {Out::type, sizeof(State), has_setup, holds_curand_state<State>()};
     } else {
-      return {Out::promise, 0, false};
+      return {Out::type, 0, false, false};
     }
   }
 
@@ -102,18 +104,26 @@ using FileContract = Contract<decltype(&::setup), decltype(&::generate)>;
 
 #ifdef __CUDACC__
 
+namespace rngscope {
+__forceinline__ __device__ bool in_slice(const Arguments& arguments) {
+  return block_number() >= arguments.first_block && block_number() < arguments.end_block;
+}
+}  // namespace rngscope
+
 extern "C" {
 __device__ rngscope::Signature rngscope_signature = rngscope::FileContract::signature();
 __constant__ rngscope::KernelMemory rngscope_memory;  // For the checks that rngscope adds to the PTX.
 
-// The bound keeps a kernel that needs many registers launchable in the largest block.
-__attribute__((global, launch_bounds(1024))) void rngscope_setup(rngscope::Arguments rngscope_arguments) {
-  if constexpr (rngscope::FileContract::has_setup)
-    rngscope::FileContract::run_setup(&::setup, rngscope_arguments);
+__attribute__((global)) void rngscope_setup(rngscope::Arguments rngscope_arguments) {
+  if constexpr (rngscope::FileContract::has_setup) {
+    if (rngscope::in_slice(rngscope_arguments))
+      rngscope::FileContract::run_setup(&::setup, rngscope_arguments);
+  }
 }
 
-__attribute__((global, launch_bounds(1024))) void rngscope_generate(rngscope::Arguments rngscope_arguments) {
-  rngscope::FileContract::run_generate(&::generate, rngscope_arguments);
+__attribute__((global)) void rngscope_generate(rngscope::Arguments rngscope_arguments) {
+  if (rngscope::in_slice(rngscope_arguments))
+    rngscope::FileContract::run_generate(&::generate, rngscope_arguments);
 }
 }
 

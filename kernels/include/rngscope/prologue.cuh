@@ -5,6 +5,7 @@
 #ifndef __CUDACC__
 #include "cpu.hpp"
 #include "cpu_curand_init.hpp"
+#include "cpu_operators.hpp"
 #define RNGSCOPE_EXPORTED_CONSTANT(declaration) __attribute__((visibility("protected"))) declaration
 #else
 #define RNGSCOPE_EXPORTED_CONSTANT(declaration) __constant__ declaration
@@ -29,10 +30,12 @@ using uint = unsigned;
 
 #include <rngscope.cuh>
 
+#include "init_probe.cuh"
+
 // The file's kernels become functions that the module's entry points call, which gives every
 // module the same interface.
 #undef __global__
-#if defined(__CUDACC__) || defined(__SANITIZE_THREAD__)
+#if defined(__CUDACC__) || defined(RNGSCOPE_LOCKSTEP)
 #define __global__ __device__
 #else
 // Inside the loop over threads, the compiler can tell that most bounds checks always pass.
