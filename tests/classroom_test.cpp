@@ -146,7 +146,7 @@ TEST_P(Classroom, TheVerdictShowsItsEvidenceAndLeadsToItsLesson) {
   click("Show");
   wait_for("picture 3", "Scatter");
   click("Details");
-  wait_for("fix for shared-stream", "curand_init");
+  wait_for("fix for shared-stream", "full index");
   click("Read the lesson");
   wait_for("step", "03-every-thread");
 }

@@ -168,6 +168,8 @@ TEST_F(DataFormats, UnlikeColumnsAskWhichAndDamageIsNamed) {
   EXPECT_THAT(refusal({"check", "a.csv"}), HasSubstr("--column"));
   EXPECT_THAT(output({"check", "a.csv", "--column", "die"}), HasSubstr("from 1 to 6"));
   EXPECT_THAT(refusal({"check", write("a.csv", text + "0.5\n0.25,3\n")}), HasSubstr("line 3,002"));
+  EXPECT_THAT(refusal({"check", write("a.csv", text + replaced(text, "\n", " cm\n"))}),
+              HasSubstr("line 3,002"));
 }
 
 TEST_F(DataFormats, ASceneOfTheFirstReleaseKeepsItsArraysPromise) {

@@ -79,7 +79,9 @@ struct Binning {
     else if constexpr (How == Reading::integers)
       return index(word) <= last_index;
     else if constexpr (How == Reading::reals)
-      return (std::bit_cast<float>(word) >= low) & (std::bit_cast<float>(word) <= high);  // Without a branch.
+      // Without a branch.
+      return (unsigned{std::bit_cast<float>(word) >= low} & unsigned{std::bit_cast<float>(word) <= high}) !=
+             0;
     else
       return valid(word);
   }
@@ -95,7 +97,7 @@ struct Binning {
   RNGSCOPE_ANYWHERE std::uint32_t fixed_point(std::uint32_t word) const {
     if (kind == Reading::uniform) return scaled(std::bit_cast<float>(word), 1 << uniform_bits);
     if (kind == Reading::reals)
-      return centred(in_cells(word) * ((1 << real_bits) / (2 * max_cells)), 1 << real_bits);
+      return centred(in_cells(word) * (float{1 << real_bits} / (2 * max_cells)), 1 << real_bits);
     return index(word);
   }
 

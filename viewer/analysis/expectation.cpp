@@ -1,6 +1,7 @@
 #include "analysis/expectation.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -56,6 +57,11 @@ Shares Expectation::shares_of(std::uint32_t cells, const EdgeOf& edge_of, const 
       slack_above = binning_.kind == Reading::uniform && full_precision ? 0 : slack_at(edge);
     }
     shares.chance[cell] = std::max(up_to - below, 0.0);
+    if (distribution().family == Family::integers) {
+      // A cell holds a whole number of values, so the subtraction's rounding can be taken out.
+      const double values = distribution().highest() - distribution().lowest() + 1;
+      shares.chance[cell] = std::round(shares.chance[cell] * values) / values;
+    }
     below = std::max(below, up_to);
     shares.slack[cell] = std::max(std::exchange(slack_below, slack_above), slack_above);
   }
@@ -81,7 +87,7 @@ Shares Expectation::cell_shares(int bit) const {
 }
 
 Shares Expectation::difference_shares(int bit) const {
-  const Shares single = cell_shares(bit);
+  Shares single = cell_shares(bit);
   const Binning chosen = binning(bit);
   if (bit < 0 && !chosen.centres_differences()) return single;
   const std::size_t cells = chosen.cells;

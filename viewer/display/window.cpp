@@ -99,15 +99,17 @@ void Window::set_full_screen(bool full) {
     return glfwSetWindowMonitor(window_, nullptr, windowed_.x, windowed_.y, windowed_.width, windowed_.height,
                                 GLFW_DONT_CARE);
   }
+  if (full) glfwGetWindowSize(window_, &windowed_.width, &windowed_.height);
   int count = 0;
   GLFWmonitor** const monitors = glfwGetMonitors(&count);
   if (!full || (on_wayland() && count > 1)) {
     // Wayland does not say which monitor a window is on, but a maximised window stays on its own.
     glfwSetWindowAttrib(window_, GLFW_DECORATED, full ? GLFW_FALSE : GLFW_TRUE);
-    return full ? glfwMaximizeWindow(window_) : glfwRestoreWindow(window_);
+    if (full) return glfwMaximizeWindow(window_);
+    glfwRestoreWindow(window_);
+    return glfwSetWindowSize(window_, windowed_.width, windowed_.height);
   }
   glfwGetWindowPos(window_, &windowed_.x, &windowed_.y);
-  glfwGetWindowSize(window_, &windowed_.width, &windowed_.height);
   // The monitor that the window is on, which in a classroom is the projector.
   GLFWmonitor* chosen = glfwGetPrimaryMonitor();
   for (int at = 0; at < count; ++at) {

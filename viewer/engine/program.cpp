@@ -122,7 +122,7 @@ std::unique_ptr<Sampler> Program::open_on_gpu(KernelSampler::Recipe recipe,
 
 // A launch can be sliced between blocks but not within one. So one block is timed with few draws, and then
 // with four times as many, until it is plain whether all the draws fit.
-void Program::require_short_blocks(KernelSampler::Recipe recipe, std::uint64_t seed) const {
+void Program::require_short_blocks(const KernelSampler::Recipe& recipe, std::uint64_t seed) const {
   constexpr unsigned first_trial_draws = 16;
   const double limit = longest_launch_seconds();
   const unsigned wanted = recipe.launch.draws;

@@ -39,7 +39,7 @@ class Program final : public Source {
   KernelSampler::Recipe recipe_for(const RunSettings& settings, std::stop_token stop) const;
   std::unique_ptr<Module> load_on_cpu(const Path& module, CpuSchedule schedule) const;
   std::unique_ptr<Sampler> open_on_gpu(KernelSampler::Recipe recipe, const RunSettings& settings) const;
-  void require_short_blocks(KernelSampler::Recipe recipe, std::uint64_t seed) const;
+  void require_short_blocks(const KernelSampler::Recipe& recipe, std::uint64_t seed) const;
   bool depends_on_thread_order(KernelSampler::Recipe recipe, std::uint64_t seed) const;
 
   Kernel kernel_;

@@ -24,7 +24,7 @@ std::string locate(const char* variable, const Path& built_with) {
 Path nvrtc_folder() {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(&nvrtcVersion), &library);
-  return Path(library.dli_fname).parent_path();
+  return std::filesystem::weakly_canonical(library.dli_fname).parent_path();
 }
 
 Toolchain find_toolchain() {

@@ -34,7 +34,7 @@ bool same_program(const Request& a, const Request& b) {
 
 // The check picks its own shapes, so changing the scene's does not start it again.
 CheckOptions check_options(const Request& request) {
-  CheckOptions options{.settings = request.scene.run};
+  CheckOptions options{.settings = request.scene.run, .with_preview = true};
   if (!request.kernel.is_data) options.settings.threads = options.settings.draws = 0;
   return options;
 }

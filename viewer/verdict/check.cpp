@@ -48,6 +48,7 @@ void require_a_fair_trial(const Source& source, const Evidence& evidence) {
 
 Check::Check(const Source& source, CheckOptions options, std::stop_token stop)
     : given_source_(source),
+      with_preview_(options.with_preview),
       options_(survey_options(std::move(options), source)),
       stop_(std::move(stop)),
       expectation_(source.promise(options_.settings)),
@@ -74,7 +75,7 @@ void Check::judge_next_round() {
   const Evidence evidence = survey_->next_round();
   Investigation investigation(source(), expectation_, options_, evidence, survey_->significance(), stop_);
   if (survey_->full_rounds() == 0 && !is_settled(investigation)) {
-    verdict_ = preview(investigation);
+    if (with_preview_) verdict_ = preview(investigation);
     return;
   }
   verdict_ = diagnose(investigation, survey_->significance());

@@ -16,6 +16,8 @@ struct CheckOptions {
   std::optional<GivenShape> shape;
   std::uint64_t data_launches = 0;  // Of a data file only so many are read, or all if it is 0.
 
+  bool with_preview = false;  // Whether the first look gives a verdict of its own, at some cost.
+
   // Told the share of the current round that is done, on any thread.
   std::function<void(double)> on_progress = [](double) {};
 };
@@ -37,6 +39,7 @@ class Check {
 
   const Source& given_source_;
   std::unique_ptr<Source> on_the_cpu_;  // Takes over from a GPU that is too slow for the check's shapes.
+  bool with_preview_;
   SurveyOptions options_;
   std::stop_token stop_;
   Expectation expectation_;

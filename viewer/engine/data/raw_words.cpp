@@ -24,7 +24,7 @@ constexpr std::array<ItemType, 11> raw_types{{{'u', 1},
 
 NumberArray read_as(std::string_view file, ItemType type) {
   const std::uint64_t items = file.size() / type.bytes;
-  return {.type = type, .shape = {items}, .items = items, .data = file.data()};
+  return {.type = type, .shape = {items}, .items = items, .data = std::to_address(file.begin())};
 }
 
 bool nearly_all(const NumberArray& array, const auto& holds) {

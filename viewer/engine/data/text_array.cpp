@@ -159,7 +159,8 @@ NumberArray read_text_array(std::string_view text, std::string_view column) {
     for (const std::uint64_t length : {repeats, columns.size()}) {
       if (length > 1) array.shape.push_back(length);
     }
-    if (array.shape.size() <= 3 && (places = places_of_rows(table, indices, repeats))) break;
+    if (array.shape.size() <= 3) places = places_of_rows(table, indices, repeats);
+    if (places) break;
   }
   array.order = order_named_by(table, indices, array.shape.size());
   for (const IndexColumn& index : indices)

@@ -13,6 +13,8 @@ namespace rngscope {
 namespace {
 
 constexpr std::size_t sampled_lines = 400;
+// More lines than this after the last row are rows that were not understood.
+constexpr std::size_t longest_footer = 40;
 
 // Hands out lines that end in \n, \r\n or \r.
 class Lines {
@@ -90,7 +92,7 @@ class RowReader {
         odd_is_plain_ = line.words.empty();
       }
     }
-    if (odd_is_plain_) refuse_odd_line();
+    if (odd_is_plain_ || (odd_line_ != 0 && lines.number() - odd_line_ > longest_footer)) refuse_odd_line();
     if (odd_line_ != 0)
       table_.notes.push_back(fmt::format("The text from line {} on was left out.", with_commas(odd_line_)));
     if (skipped_numbers_ != 0)
@@ -165,8 +167,8 @@ bool first_row_is_header(const TextRows& table) {
   bool numbers_columns = true;
   for (std::size_t column = 0; column < columns; ++column)
     numbers_columns &= table.value(0, column) == static_cast<double>(column);
-  if (!numbers_columns && !(columns == 1 && table.value(0, 0) == static_cast<double>(table.rows() - 1)))
-    return false;
+  const bool counts_rows = columns == 1 && table.value(0, 0) == static_cast<double>(table.rows() - 1);
+  if (!numbers_columns && !counts_rows) return false;
   // Then it is no sample if no other row could be taken for it.
   for (std::size_t row = 1; row < table.rows(); ++row) {
     bool same = true;

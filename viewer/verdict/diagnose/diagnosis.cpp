@@ -155,11 +155,11 @@ Verdict diagnose(Investigation& investigation, Significance significance) {
   return verdict;
 }
 
-Verdict preview(const Investigation& investigation) {
+Verdict preview(Investigation& investigation) {
   Verdict verdict = without_findings(investigation.evidence());
   const std::vector<Observation>& all = investigation.observations();
   // Only an experiment can tell whether that is a flaw at all.
-  if (all.empty() || xorwow_could_cause(all.front())) return verdict;
+  if (all.empty() || may_be_xorwows(investigation)) return verdict;
   Finding& first = verdict.findings.emplace_back(finding_from(all.front()));
   first.cause = "The check is still working that out.";
   first.lesson = lesson_on(Topic::reading_pictures);

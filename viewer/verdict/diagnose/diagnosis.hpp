@@ -8,6 +8,6 @@ namespace rngscope {
 Verdict diagnose(Investigation& investigation, Significance significance);
 
 // The findings that need no further run, for showing while the check goes on. They name no cause.
-Verdict preview(const Investigation& investigation);
+Verdict preview(Investigation& investigation);
 
 }  // namespace rngscope

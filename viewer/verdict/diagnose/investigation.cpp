@@ -115,6 +115,14 @@ void Investigation::add_round(ControlRun& run, Control control, bool with_long_c
                           symptoms_in(observe(evidence, expectation_, trace)));
 }
 
+bool Investigation::stays_at_first_look(Control control, Symptom symptom) try {
+  ControlRun& run = controls_[{control, needs_long_count(symptom)}];
+  if (run.rounds.empty()) add_round(run, control, needs_long_count(symptom));
+  return std::ranges::count(run.rounds.front().first, symptom) != 0;
+} catch (const KernelError&) {
+  return true;
+}
+
 bool Investigation::goes_with(Control control, Symptom symptom) try {
   ControlRun& run = controls_[{control, needs_long_count(symptom)}];
   const std::size_t first_full = options_.shape ? 0 : 1;

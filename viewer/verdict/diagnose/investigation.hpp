@@ -47,6 +47,8 @@ class Investigation {
 
   // Runs the changed kernel until it shows the symptom or plainly does not. False if it cannot be run.
   bool goes_with(Control control, Symptom symptom);
+  // Whether the changed kernel shows it in its first round already, or cannot be run.
+  bool stays_at_first_look(Control control, Symptom symptom);
 
  private:
   struct ControlRun {

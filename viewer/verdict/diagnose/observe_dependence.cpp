@@ -85,7 +85,7 @@ class DependenceReader {
     }
     // These pool all the draws too.
     if (!draws_differ_ && !bit_cycles_) read_neighbours(one, found);
-    if (beyond_chance(one.trend.log10_p) && !(draws_differ_ && one.trend.offset.draw != 0))
+    if (beyond_chance(one.trend.log10_p) && (!draws_differ_ || one.trend.offset.draw == 0))
       found.push_back(trend(one));
   }
 

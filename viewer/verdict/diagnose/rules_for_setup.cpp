@@ -43,6 +43,7 @@ std::vector<bool> never_set_up(const ThreadAudit& audit, const Investigation& in
   }
   const bool only_one = std::ranges::count_if(threads, looks_blank) == 1;
   std::vector<bool> blank;
+  blank.reserve(threads.size());
   for (const ThreadRecord& thread : threads) {
     blank.push_back(
         looks_blank(thread) && !numbers_of_others.contains(thread.output_hash) &&

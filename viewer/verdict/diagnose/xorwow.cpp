@@ -10,14 +10,26 @@
 namespace rngscope {
 namespace {
 
+// Dependence along one stream, what it does to single draws when all streams start in step, and the bias that
+// it gives a sample made from many words.
+bool xorwow_could_cause(const Observation& seen) {
+  return seen.symptom == Symptom::wrong_distribution || seen.symptom == Symptom::wrong_tails ||
+         seen.symptom == Symptom::draw_dependence || seen.symptom == Symptom::draw_bias ||
+         seen.symptom == Symptom::lopsided_bit_in_draw ||
+         (seen.symptom == Symptom::launch_dependence && seen.offset.thread == 0);
+}
+
+bool uses_xorwow(Investigation& investigation) {
+  const auto sets_one_up = [](const ThreadRecord& thread) {
+    return thread.deciding_calls().with_xorwow != 0;
+  };
+  return investigation.audit(investigation.observations().front().shape).count(sets_one_up) != 0;
+}
+
 // It is XORWOW's if the same code is free of it with Philox, and the seeds are not to blame.
 std::optional<XorwowTrace> trace_in_kernel(Investigation& investigation) {
   const Observation& root = investigation.observations().front();
-  const auto uses_xorwow = [](const ThreadRecord& thread) {
-    return thread.deciding_calls().with_xorwow != 0;
-  };
-  if (investigation.audit(root.shape).count(uses_xorwow) == 0 ||
-      !investigation.goes_with(Control::philox, root.symptom) ||
+  if (!uses_xorwow(investigation) || !investigation.goes_with(Control::philox, root.symptom) ||
       comes_from_neighbouring_seeds(root, investigation)) {
     return std::nullopt;
   }
@@ -103,11 +115,11 @@ std::optional<XorwowTrace> trace_in_data(const Investigation& investigation) {
 
 }  // namespace
 
-bool xorwow_could_cause(const Observation& seen) {
-  return seen.symptom == Symptom::wrong_distribution || seen.symptom == Symptom::wrong_tails ||
-         seen.symptom == Symptom::draw_dependence || seen.symptom == Symptom::draw_bias ||
-         seen.symptom == Symptom::lopsided_bit_in_draw ||
-         (seen.symptom == Symptom::launch_dependence && seen.offset.thread == 0);
+bool may_be_xorwows(Investigation& investigation) {
+  const Observation& root = investigation.observations().front();
+  if (!xorwow_could_cause(root)) return false;
+  return investigation.is_data() ||
+         (uses_xorwow(investigation) && !investigation.stays_at_first_look(Control::philox, root.symptom));
 }
 
 std::optional<XorwowTrace> find_xorwow_trace(Investigation& investigation) {

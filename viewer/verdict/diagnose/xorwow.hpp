@@ -5,9 +5,8 @@
 
 namespace rngscope {
 
-// Dependence along one stream, what it does to single draws when all streams start in step, and the bias that
-// it gives a sample made from many words.
-bool xorwow_could_cause(const Observation& seen);
+// False if a quick look rules out that the first observation is XORWOW's.
+bool may_be_xorwows(Investigation& investigation);
 
 struct XorwowTrace {
   std::vector<const Observation*> observations;
