@@ -17,6 +17,13 @@ std::vector<Observation> observe(const Evidence& evidence, const Expectation& ex
   const auto kind = [](const Observation& one) { return std::pair(one.symptom, one.match.kind); };
   std::ranges::stable_sort(all, {}, kind);
   all.erase(std::ranges::unique(all, {}, kind).begin(), all.end());
+  // A single stream that is stuck also gives the same numbers in every launch.
+  const auto stuck =
+      std::ranges::find(all, std::pair(Symptom::scattered_match, MatchKind::stream_repeats), kind);
+  const auto replay =
+      std::ranges::find(all, std::pair(Symptom::scattered_match, MatchKind::launch_replay), kind);
+  if (stuck != all.end() && replay != all.end() && stuck->thread == replay->thread)
+    std::iter_swap(stuck, replay);
   return all;
 }
 
