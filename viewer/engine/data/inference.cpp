@@ -167,7 +167,7 @@ class Inference {
     if (best->round) return {best->distribution, true};
     throw DataQuestion(
         "the numbers look like {0}, which is no round choice; if that is meant, say --promise \"{0}\", "
-        "and otherwise give the promise that is",
+        "and otherwise give the right promise",
         to_text(best->distribution));
   }
 
