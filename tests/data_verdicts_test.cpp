@@ -42,7 +42,7 @@ TEST_F(DataVerdicts, EachDistributionIsRecognisedAndTheAssumptionIsReported) {
     const auto sound = [&](std::size_t at) { return inverse(fraction(at)); };
     const nlohmann::json assumed = judged("100000,", 100000, sound);
     EXPECT_EQ(first_of(assumed), "none") << promise;
-    EXPECT_THAT(assumed["notes"].dump(), HasSubstr("--promise says otherwise")) << promise;
+    EXPECT_THAT(assumed["notes"].dump(), HasSubstr("use --promise to change that")) << promise;
     EXPECT_EQ(judged("100000,", 100000, sound, {"--promise", promise})["log10_p_by_test"],
               assumed["log10_p_by_test"])
         << promise;

@@ -13,7 +13,7 @@
 namespace rngscope {
 namespace {
 
-struct ReaderHasEnough {};
+struct PipeClosed {};
 
 ItemType item_type(const Distribution& promised) {
   return {.kind = promised.continuous() ? 'f' : promised.lowest() < 0 ? 'i' : 'u'};
@@ -63,7 +63,6 @@ class Pipeline {
 
 int run_dump(const Invocation& invocation) {
   const Subject subject = read_subject(invocation);
-  if (subject.kernel.is_data) throw Error("dump runs a kernel, and {} holds data", subject.kernel.name);
   const RunSettings& run = subject.scene.run;
   const std::uint64_t launches = invocation.has("launches")
                                      ? subject.scene.launches
@@ -86,7 +85,7 @@ int run_dump(const Invocation& invocation) {
     file->write(npy_header(item_type(program.promise(run).distribution), launches, run.draws, run.threads));
   Pipeline pipeline([&](std::string_view bytes) {
     if (file) return file->write(bytes);
-    if (!invocation.print(bytes)) throw ReaderHasEnough();
+    if (!invocation.print(bytes)) throw PipeClosed();
   });
   try {
     for (std::uint64_t launch = 0; launches == 0 || launch < launches; ++launch) {
@@ -95,7 +94,7 @@ int run_dump(const Invocation& invocation) {
       pipeline.add(sampler->samples());
     }
     pipeline.finish();
-  } catch (const ReaderHasEnough&) {
+  } catch (const PipeClosed&) {
     return 0;
   }
   if (file) file->commit();

@@ -61,7 +61,6 @@ Grade judge(const Exercise& exercise, const Kernel& kernel, const CheckOptions& 
 
 Grade grade_kernel(const Exercise& exercise, Kernel kernel, Backend backend,
                    const std::function<void(double)>& on_progress) {
-  if (kernel.is_data) throw Error("an exercise is graded on a kernel, and {} holds data", kernel.name);
   kernel.graded = true;
   for (const Scene& scene : exercise.cases) {
     RunSettings settings = scene.run;

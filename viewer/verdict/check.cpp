@@ -26,7 +26,7 @@ bool is_settled(const Investigation& investigation) {
 }
 
 // Throws where finding no flaw would mean nothing.
-void require_a_fair_trial(const Source& source, const Evidence& evidence) {
+void require_enough_evidence(const Source& source, const Evidence& evidence) {
   if (evidence.samples < fewest_samples_to_pass) {
     throw Error("{} too few to judge; the check needs at least {}",
                 counted(evidence.samples, "sample") + (evidence.samples == 1 ? " is" : " are"),
@@ -81,7 +81,7 @@ void Check::judge_next_round() {
   verdict_ = diagnose(investigation, survey_->significance());
   verdict_.complete = true;
   if (source().kernel().is_data) allow_for_assumptions(verdict_, source(), options_);
-  if (!verdict_.flawed()) require_a_fair_trial(source(), evidence);
+  if (!verdict_.flawed()) require_enough_evidence(source(), evidence);
 }
 
 Verdict check_source(const Source& source, const CheckOptions& options) {

@@ -75,7 +75,7 @@ class DataLayout {
           "threads.");
       return assumed;
     }
-    assumed.notes.push_back(fmt::format("The shape ({}) was taken to be ({}); --order says otherwise.",
+    assumed.notes.push_back(fmt::format("The shape ({}) was taken to be ({}); use --order to change that.",
                                         fmt::join(array().shape, ", "), fmt::join(split(order_, ','), ", ")));
     assumed.other_order = array().shape.size() == 2 ? "threads,draws" : "launches,threads,draws";
     return assumed;
@@ -155,7 +155,7 @@ class DataSamples {
 
   std::string promise_note() const {
     if (!inferred_) return {};
-    return fmt::format("The numbers were taken to be {}{}; --promise says otherwise.",
+    return fmt::format("The numbers were taken to be {}{}; use --promise to change that.",
                        describe(promise_.distribution), fitted_ ? ", which fits them best" : "");
   }
 

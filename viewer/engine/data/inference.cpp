@@ -166,7 +166,8 @@ class Inference {
     if (!best) throw DataQuestion("the numbers fit no usual distribution; {}", how_to_promise);
     if (best->round) return {best->distribution, true};
     throw DataQuestion(
-        "the numbers look like {0}, which is no round choice; if that is meant, say --promise \"{0}\", "
+        "the numbers look like {0}, whose parameters are not round numbers; if that is meant, say --promise "
+        "\"{0}\", "
         "and otherwise give the right promise",
         to_text(best->distribution));
   }

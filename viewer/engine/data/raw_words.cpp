@@ -100,8 +100,8 @@ NumberArray read_raw_words(std::string_view file, std::string_view type_name) {
   if (file.size() % array.type.bytes != 0)
     throw Error("its {} are no whole number of {} items", counted(file.size(), "byte"), array.type.name());
   if (guessed)
-    array.notes.push_back(fmt::format("The bytes were taken to be little-endian {}; --type says otherwise.",
-                                      array.type.name()));
+    array.notes.push_back(fmt::format(
+        "The bytes were taken to be little-endian {}; use --type to change that.", array.type.name()));
   return array;
 }
 

@@ -159,7 +159,7 @@ Verdict preview(Investigation& investigation) {
   Verdict verdict = without_findings(investigation.evidence());
   const std::vector<Observation>& all = investigation.observations();
   // Only an experiment can tell whether that is a flaw at all.
-  if (all.empty() || may_be_xorwows(investigation)) return verdict;
+  if (all.empty() || may_come_from_xorwow(investigation)) return verdict;
   Finding& first = verdict.findings.emplace_back(finding_from(all.front()));
   first.cause = "The check is still working that out.";
   first.lesson = lesson_on(Topic::reading_pictures);

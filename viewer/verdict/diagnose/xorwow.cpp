@@ -109,13 +109,12 @@ std::optional<XorwowTrace> trace_in_data(const Investigation& investigation) {
       {&root},
       root.seen +
           " That comes from XORWOW, which ties each word to earlier ones, and is no misuse: the numbers "
-          "follow its "
-          "recurrence, as curand_normal gives them. If it matters to you, make them with Philox."};
+          "follow its recurrence, as curand_normal gives them. If it matters to you, make them with Philox."};
 }
 
 }  // namespace
 
-bool may_be_xorwows(Investigation& investigation) {
+bool may_come_from_xorwow(Investigation& investigation) {
   const Observation& root = investigation.observations().front();
   if (!xorwow_could_cause(root)) return false;
   return investigation.is_data() ||

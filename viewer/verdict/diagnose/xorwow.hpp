@@ -6,7 +6,7 @@
 namespace rngscope {
 
 // False if a quick look rules out that the first observation is XORWOW's.
-bool may_be_xorwows(Investigation& investigation);
+bool may_come_from_xorwow(Investigation& investigation);
 
 struct XorwowTrace {
   std::vector<const Observation*> observations;
